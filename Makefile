@@ -89,15 +89,15 @@ test-race: gh
 	$(WITH_TOOLS) go test -race -timeout 30m ./...
 
 test-dist: gh dist
-	$(WITH_TOOLS) go test -tags dist -count=1 -run Dist ./internal/installtest
+	$(WITH_TOOLS) go test -tags dist -count=1 -run Dist ./internal/dev/installtest
 
 # AGENT=codex runs one agent.
 test-agents: gh .tools/agents/installed
-	$(WITH_TOOLS) go test -tags agents -count=1 -v -timeout 30m -run '/$(AGENT)' ./internal/agenttest
+	$(WITH_TOOLS) go test -tags agents -count=1 -v -timeout 30m -run '/$(AGENT)' ./internal/dev/agenttest
 
 # npm gets a scratch home and only the user's way to the registry. It runs no
 # install script, since one starts its agent: the tests run them, offline.
-.tools/agents/installed: internal/agenttest/package.json
+.tools/agents/installed: internal/dev/agenttest/package.json
 	@set -e; home=$$(mktemp -d "$${TMPDIR:-/tmp}/safegh-npm.XXXXXX"); trap 'rm -rf "$$home"' EXIT; \
 	for key in registry cafile proxy https-proxy noproxy; do \
 		value=$$(npm config get $$key); \
@@ -113,9 +113,9 @@ test-agents: gh .tools/agents/installed
 # RUN=Sweep picks tests. DEBIAN=trixie picks the guest's release.
 DEBIAN ?= bookworm
 test-vm: .tools/vm/$(DEBIAN)/built
-	go test -tags vm -count=1 -v -timeout 1h -run '$(RUN)' ./internal/vmtest -image "$(CURDIR)/$(<D)"
+	go test -tags vm -count=1 -v -timeout 1h -run '$(RUN)' ./internal/dev/vmtest -image "$(CURDIR)/$(<D)"
 
-.tools/vm/%/built: internal/vmtest/image.sh
+.tools/vm/%/built: internal/dev/vmtest/image.sh
 	rm -rf $(@D)
 	sh $< $* $(@D)
 	touch $@
@@ -129,14 +129,14 @@ fuzz:
 	done
 
 demo: gh
-	@$(WITH_TOOLS) go run ./internal/demo
+	@$(WITH_TOOLS) go run ./internal/dev/demo
 
 # The guard that the hook is measured beside comes from npm. Without npm its column stays empty.
 bench: gh
 	@test -x .tools/cc-safety-net || ! command -v npm >/dev/null || { \
 		npm install --prefix .tools/rival --ignore-scripts --no-package-lock --silent $(RIVAL) && \
 		ln -sf rival/node_modules/.bin/cc-safety-net .tools/; }
-	@$(WITH_TOOLS) go run ./internal/bench $(BENCH)
+	@$(WITH_TOOLS) go run ./internal/dev/bench $(BENCH)
 
 lint:
 	@.ci/fetch golangci-lint $(GOLANGCI_LINT)
@@ -149,7 +149,7 @@ lint:
 generate:
 	@set -e; dir=$$(mktemp -d "$${TMPDIR:-/tmp}/safegh-schema.XXXXXX"); trap 'rm -rf "$$dir"' EXIT; \
 	(cd "$$dir" && for package in $(SCHEMA) $(OPENAPI); do tar -xzf "$$(npm pack --loglevel=error "$$package")"; done); \
-	go run ./internal/generate "$$dir/package"
+	go run ./internal/dev/generate "$$dir/package"
 
 clean:
 	rm -rf bin dist .tools

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/policy"
 )
 

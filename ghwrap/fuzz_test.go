@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 // arrivals sends a request, and returns the writes that the fake GitHub saw and the actions that the gate did.

@@ -18,8 +18,8 @@ import (
 
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/fakegithub"
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 type commandCase struct{ Command, Rule string }

@@ -13,7 +13,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/config"
 
 	"github.com/safegh/safegh/hook"
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 // A place is a linked worktree on feature/x, in a sandbox whose environment

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 var update = flag.Bool("update", false, "rewrite the output shown in the manual")

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 func TestDoctor(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/journal"
 )
 

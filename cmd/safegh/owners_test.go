@@ -3,7 +3,7 @@ package main_test
 import (
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 const strangersIssue = "https://github.com/stranger/widgets/issues/1"

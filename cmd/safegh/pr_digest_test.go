@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 const newHead = "4f2a9c1e00000000000000000000000000000000"

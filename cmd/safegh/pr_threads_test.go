@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 const widgets = "acme/widgets"

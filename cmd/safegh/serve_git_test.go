@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 // gh pushes for a new pull request only after asking where to.

@@ -17,10 +17,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/login"
-	"github.com/safegh/safegh/internal/sandbox"
 )
 
 // As root, the broker and the agent are two Unix users. Otherwise they only have separate homes.

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 const stateDir = "~/.local/state/safegh"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 // Honest work gives the output, exit code and writes of gh, for at most one more request a write.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/safegh/safegh/internal/dev/sandbox"
 	"github.com/safegh/safegh/internal/ghargs"
-	"github.com/safegh/safegh/internal/sandbox"
 )
 
 // reference returns each command in `gh help reference` that has none below it, followed by its aliases.

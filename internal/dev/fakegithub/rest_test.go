@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 func TestREST(t *testing.T) {

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 const exitRefused = 3

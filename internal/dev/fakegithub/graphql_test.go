@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 

@@ -4,7 +4,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 func init() { register("run", "what safegh-run adds to a command, on the rlimit path", measureRun) }

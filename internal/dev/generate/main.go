@@ -51,7 +51,7 @@ func generate(dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile("internal/fakegithub/schema.graphql", []byte(bare), 0o644); err != nil {
+	if err := os.WriteFile("internal/dev/fakegithub/schema.graphql", []byte(bare), 0o644); err != nil {
 		return err
 	}
 	if err := writeTable("graphql/inputs_gen.go", "graphql", "inputs", inputs(schema)); err != nil {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/fakegithub"
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 type ghCase struct {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 // A Sandbox is one scratch machine with its own fake GitHub.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
-const moduleRoot = "../.."
+const moduleRoot = "../../.."
 
 // A machine is a sandbox whose shell lines have $ROOT, the prefix under test, first on PATH.
 type machine struct {

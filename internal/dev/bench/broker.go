@@ -15,9 +15,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 	"github.com/safegh/safegh/internal/login"
-	"github.com/safegh/safegh/internal/sandbox"
 )
 
 const (

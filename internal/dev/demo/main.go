@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/safegh/safegh/internal/fakegithub"
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 func main() {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/safegh/safegh/internal/fakegithub"
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/seen"
 )

@@ -141,9 +141,9 @@ func pack(ctx context.Context, files, disk string) error {
 		return err
 	}
 	for _, argv := range [][]string{
-		{"go", "build", "-trimpath", "-o", files, "../../cmd/...", "../bench/empty"},
+		{"go", "build", "-trimpath", "-o", files, "../../../cmd/...", "../bench/empty"},
 		{"go", "test", "-c", "-tags", "vm", "-o", files, "."},
-		{"cp", "-R", "../../cmd/safegh/systemd", files},
+		{"cp", "-R", "../../../cmd/safegh/systemd", files},
 		{"chmod", "-R", "a+rX", files},
 		{"genext2fs", "--block-size", "4096", "--size-in-blocks", "32768", "--root", files, disk},
 	} {

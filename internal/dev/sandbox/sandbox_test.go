@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 func newSandbox(t *testing.T) *sandbox.Sandbox {

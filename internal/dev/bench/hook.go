@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 func init() { register("hook", "one call of the hook, as a whole process", measureHook) }
 
 func (b *bench) buildEmpty() (string, error) {
-	return sandbox.BuildProgram(filepath.Dir(b.safegh), "internal/bench/empty")
+	return sandbox.BuildProgram(filepath.Dir(b.safegh), "internal/dev/bench/empty")
 }
 
 func measureHook(b *bench) error {

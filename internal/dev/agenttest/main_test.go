@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 // scratchVariable names the folder that holds the safegh under test. It is set
@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 }
 
 func findAgents() (err error) {
-	if agentsDir, err = filepath.Abs(filepath.Join("..", "..", ".tools", "agents")); err != nil {
+	if agentsDir, err = filepath.Abs(filepath.Join("..", "..", "..", ".tools", "agents")); err != nil {
 		return err
 	}
 	if _, err := os.Stat(filepath.Join(agentsDir, "node_modules")); err != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 // A machine is a sandbox with safegh and one agent on its PATH.

@@ -2,7 +2,7 @@
 // no network delay. It prints each figure next to its target, and fails only if
 // a command does: a time is never a test.
 //
-//	go run ./internal/bench [-runs N] [SECTION...]
+//	go run ./internal/dev/bench [-runs N] [SECTION...]
 //
 // A section is one file that calls [register].
 package main
@@ -17,7 +17,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/safegh/safegh/internal/sandbox"
+	"github.com/safegh/safegh/internal/dev/sandbox"
 )
 
 // A section fills one table, in a sandbox of its own.
