@@ -11,9 +11,14 @@ linters:
     - durationcheck
     - errorlint
     - gocheckcompilerdirectives
+    - lll
     - misspell
+    - nestif
     - unconvert
     - wastedassign
+  settings:
+    lll:
+      line-length: 120
   exclusions:
     presets:
       - std-error-handling
@@ -21,6 +26,10 @@ linters:
       # Test helpers return a response whose body they have read and closed.
       - path: _test\.go
         linters: [bodyclose]
+      # A row of a test's table holds a whole command line, so tests have 160 characters.
+      - path: _test\.go
+        linters: [lll]
+        source: ^.{0,160}$
 
 formatters:
   enable:
