@@ -38,13 +38,29 @@ func ParseVerdict(s string) (Verdict, error) {
 type Decision struct {
 	Verdict Verdict
 	Rule    string
-	Reason  string   // what was seen, worded as a fact
-	Hints   []string // the approved route, or the grant that the user can give
+	Reason  string // what was seen, worded as a fact
+	// Ways are the ways on, and Hints the same as sentences. [Decision.Offer] keeps the two in step.
+	Ways  []Way `json:",omitempty"`
+	Hints []string
 }
 
-// Refuse returns a denial under rule.
-func Refuse(rule, reason string, hints ...string) *Decision {
-	return &Decision{Rule: rule, Reason: reason, Hints: hints}
+// Refuse returns a denial under rule, with each piece of advice as a way on.
+func Refuse(rule, reason string, advice ...string) *Decision {
+	return (&Decision{Rule: rule, Reason: reason}).Offer(Advise(advice...)...)
+}
+
+// Offer adds ways on, and returns d.
+func (d *Decision) Offer(ways ...Way) *Decision {
+	for _, way := range ways {
+		d.Ways = append(d.Ways, way)
+		d.Hints = append(d.Hints, way.String())
+	}
+	return d
+}
+
+// WithWays returns a copy of d that offers these ways and no others.
+func (d *Decision) WithWays(ways ...Way) *Decision {
+	return (&Decision{Verdict: d.Verdict, Rule: d.Rule, Reason: d.Reason}).Offer(ways...)
 }
 
 // Error returns the decision's first line, without the program's name.
