@@ -1,16 +1,18 @@
-package main_test
+package install_test
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
-func (m *machine) checkoutFile(name string) string {
-	m.t.Helper()
+func checkoutFile(m *scenario.Machine, name string) string {
+	m.T.Helper()
 	text, err := os.ReadFile(filepath.Join(m.Checkout, name))
-	check(m.t, err)
+	scenario.Check(m.T, err)
 	return string(text)
 }
 
@@ -48,24 +50,24 @@ func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := withoutAgents(t)
-			m.must(c.before)
-			original := m.settingsTree(false)
-			expectText(t, m.must("safegh install --project --dry-run "+c.agent), "Rulebook", "+"+block)
-			m.treeIs(original, false, "after a dry run")
+			m.Must(c.before)
+			original := settingsTree(m, false)
+			scenario.ExpectText(t, m.Must("safegh install --project --dry-run "+c.agent), "Rulebook", "+"+block)
+			treeIs(m, original, false, "after a dry run")
 
-			m.must("safegh install --project " + c.agent)
+			m.Must("safegh install --project " + c.agent)
 			for name, parts := range c.holds {
-				expectText(t, m.checkoutFile(name), parts...)
+				scenario.ExpectText(t, checkoutFile(m, name), parts...)
 			}
-			m.must("[ ! -e '" + c.absent + "' ]")
-			expectText(t, m.run("safegh doctor").stdout, "ok    rulebook", "!FAIL  rulebook", "!edited")
-			expectText(t, m.run("safegh handoff").String(), "no Resume block")
-			installed := m.settingsTree(true)
-			m.must("safegh install --project " + c.agent)
-			m.treeIs(installed, true, "after a second install")
+			m.Must("[ ! -e '" + c.absent + "' ]")
+			scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "ok    rulebook", "!FAIL  rulebook", "!edited")
+			scenario.ExpectText(t, m.Run("safegh handoff").String(), "no Resume block")
+			installed := settingsTree(m, true)
+			m.Must("safegh install --project " + c.agent)
+			treeIs(m, installed, true, "after a second install")
 
-			m.must("safegh uninstall --project " + c.agent)
-			m.treeIs(original, false, "after uninstall")
+			m.Must("safegh uninstall --project " + c.agent)
+			treeIs(m, original, false, "after uninstall")
 		})
 	}
 }
@@ -73,17 +75,17 @@ func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 func TestRulebookKeepsLaterEdits(t *testing.T) {
 	m := withoutAgents(t)
 	const gemini = `{"context":{"fileName":"MY.md"}}`
-	m.write(".gemini/settings.json", gemini)
-	m.must("safegh install --project gemini codex && echo >>.gemini/settings.json")
-	written := m.checkoutFile("AGENTS.md")
-	m.write("AGENTS.md", "above\n"+strings.Replace(written, "Outcome", "Result", 1)+"below\n")
-	expectText(t, m.run("safegh doctor").stdout, "has been edited")
-	m.must("safegh install --project gemini && safegh uninstall --project codex")
-	if got := m.checkoutFile("AGENTS.md"); got != "above\n"+written+"below\n" {
+	m.Write(".gemini/settings.json", gemini)
+	m.Must("safegh install --project gemini codex && echo >>.gemini/settings.json")
+	written := checkoutFile(m, "AGENTS.md")
+	m.Write("AGENTS.md", "above\n"+strings.Replace(written, "Outcome", "Result", 1)+"below\n")
+	scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "has been edited")
+	m.Must("safegh install --project gemini && safegh uninstall --project codex")
+	if got := checkoutFile(m, "AGENTS.md"); got != "above\n"+written+"below\n" {
 		t.Errorf("while Gemini is installed, AGENTS.md holds\n%s", got)
 	}
-	m.must("safegh uninstall --project gemini && [ ! -e CLAUDE.md ]")
-	if got := m.checkoutFile("AGENTS.md") + m.checkoutFile(".gemini/settings.json"); got != "above\nbelow\n"+gemini+"\n" {
+	m.Must("safegh uninstall --project gemini && [ ! -e CLAUDE.md ]")
+	if got := checkoutFile(m, "AGENTS.md") + checkoutFile(m, ".gemini/settings.json"); got != "above\nbelow\n"+gemini+"\n" {
 		t.Errorf("uninstall left\n%s", got)
 	}
 }
@@ -95,23 +97,23 @@ func TestRulebookCases(t *testing.T) {
 		name, line string
 		says       []string // see expectText
 	}{
-		{"no agent", "safegh install --project", says("exit 0", "AGENTS.md", "No hook is registered")},
-		{"not for the user", "safegh install claude && [ ! -e AGENTS.md ]", says("exit 0", "!AGENTS.md")},
-		{"in a clone", install + "rm -r ~/.local/state; safegh uninstall --project && [ ! -e AGENTS.md -a ! -e .claude/skills/fact-check/SKILL.md ]", says("exit 0")},
-		{"a link out of the checkout", `echo mine >~/rc; ln -s ~/rc AGENTS.md; safegh install --project; echo "$? $(cat ~/rc)."`, says("outside the checkout", "1 mine.")},
-		{"a loop of links", "ln -s CLAUDE.md AGENTS.md; ln -s AGENTS.md CLAUDE.md; safegh install --project", says("exit 1", "AGENTS.md: too many levels")},
-		{"an open block", install + "sed '/safegh: end/d' AGENTS.md >a; mv a AGENTS.md; safegh install --project", says("exit 1", "is missing")},
+		{"no agent", "safegh install --project", scenario.Says("exit 0", "AGENTS.md", "No hook is registered")},
+		{"not for the user", "safegh install claude && [ ! -e AGENTS.md ]", scenario.Says("exit 0", "!AGENTS.md")},
+		{"in a clone", install + "rm -r ~/.local/state; safegh uninstall --project && [ ! -e AGENTS.md -a ! -e .claude/skills/fact-check/SKILL.md ]", scenario.Says("exit 0")},
+		{"a link out of the checkout", `echo mine >~/rc; ln -s ~/rc AGENTS.md; safegh install --project; echo "$? $(cat ~/rc)."`, scenario.Says("outside the checkout", "1 mine.")},
+		{"a loop of links", "ln -s CLAUDE.md AGENTS.md; ln -s AGENTS.md CLAUDE.md; safegh install --project", scenario.Says("exit 1", "AGENTS.md: too many levels")},
+		{"an open block", install + "sed '/safegh: end/d' AGENTS.md >a; mv a AGENTS.md; safegh install --project", scenario.Says("exit 1", "is missing")},
 
-		{"no rulebook", "echo a >CLAUDE.md" + doctor, says("exit 0", "!rulebook ")},
-		{"only AGENTS.md", "echo a >AGENTS.md" + doctor, says("exit 0", "!rulebook ")},
-		{"two rulebooks", "echo a >AGENTS.md; echo b >CLAUDE.md" + doctor, says("exit 0", "note  rulebook  CLAUDE.md has drifted")},
-		{"a copy", "echo a >AGENTS.md; echo a >CLAUDE.md" + doctor, says("exit 0", "is a copy")},
-		{"the import is gone", install + "echo b >CLAUDE.md" + doctor, says("exit 1", "FAIL  rulebook  CLAUDE.md has drifted", "install --project")},
-		{"CLAUDE.md is gone", install + "rm CLAUDE.md" + doctor, says("FAIL  rulebook  there is no CLAUDE.md")},
-		{"AGENTS.md is gone", install + "rm AGENTS.md" + doctor, says("FAIL  rulebook", "missing or empty")},
-		{"in step", install + "echo a >>AGENTS.md" + doctor, says("ok    rulebook", "!note  rulebook")},
-		{"rules of its own", install + "echo b >>CLAUDE.md" + doctor, says("ok    rulebook", "lines that AGENTS.md lacks (1)")},
+		{"no rulebook", "echo a >CLAUDE.md" + doctor, scenario.Says("exit 0", "!rulebook ")},
+		{"only AGENTS.md", "echo a >AGENTS.md" + doctor, scenario.Says("exit 0", "!rulebook ")},
+		{"two rulebooks", "echo a >AGENTS.md; echo b >CLAUDE.md" + doctor, scenario.Says("exit 0", "note  rulebook  CLAUDE.md has drifted")},
+		{"a copy", "echo a >AGENTS.md; echo a >CLAUDE.md" + doctor, scenario.Says("exit 0", "is a copy")},
+		{"the import is gone", install + "echo b >CLAUDE.md" + doctor, scenario.Says("exit 1", "FAIL  rulebook  CLAUDE.md has drifted", "install --project")},
+		{"CLAUDE.md is gone", install + "rm CLAUDE.md" + doctor, scenario.Says("FAIL  rulebook  there is no CLAUDE.md")},
+		{"AGENTS.md is gone", install + "rm AGENTS.md" + doctor, scenario.Says("FAIL  rulebook", "missing or empty")},
+		{"in step", install + "echo a >>AGENTS.md" + doctor, scenario.Says("ok    rulebook", "!note  rulebook")},
+		{"rules of its own", install + "echo b >>CLAUDE.md" + doctor, scenario.Says("ok    rulebook", "lines that AGENTS.md lacks (1)")},
 	} {
-		t.Run(c.name, func(t *testing.T) { expectText(t, withoutAgents(t).run(c.line).String(), c.says...) })
+		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, withoutAgents(t).Run(c.line).String(), c.says...) })
 	}
 }

@@ -1,4 +1,4 @@
-package main_test
+package manual_test
 
 import (
 	"flag"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 var update = flag.Bool("update", false, "rewrite the output shown in the manual")
@@ -26,75 +27,75 @@ var (
 
 // manual returns the text of each page, by its path from the module's root.
 func manual(t *testing.T) map[string]string {
-	paths, err := filepath.Glob("../../docs/*.md")
-	check(t, err)
+	paths, err := filepath.Glob("../../../docs/*.md")
+	scenario.Check(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, "../../README.md") {
+	for _, path := range append(paths, "../../../README.md") {
 		text, err := os.ReadFile(path)
-		check(t, err)
-		pages[strings.TrimPrefix(path, "../../")] = string(text)
+		scenario.Check(t, err)
+		pages[strings.TrimPrefix(path, "../../../")] = string(text)
 	}
 	return pages
 }
 
 // stages holds what an example takes for granted, by its page and the heading above it.
 // Each heading's examples start on a new machine.
-var stages = map[string]func(*machine){
-	"docs/round.md#one-round-of-review": func(m *machine) {
-		m.GitHub.PullRequest(widgets, 7).Set("body", "Fixes #1 by keeping loaded widgets in `cache.go`. See `docs/cache.md`.")
-		run := m.GitHub.AddCheck(widgets, 7, "test", "")
-		afterRequests(m, 1, "requested_reviewers", func() { run.Set("conclusion", "SUCCESS").Set("status", "COMPLETED") })
-		afterRequests(m, 3, "statusCheckRollup", func() {
-			m.GitHub.AddReview(widgets, 7, fakegithub.Copilot, "COMMENTED", suppressed("**widget.go:43**", "* A miss returns a nil widget and no error."))
+var stages = map[string]func(*scenario.Machine){
+	"docs/round.md#one-round-of-review": func(m *scenario.Machine) {
+		m.GitHub.PullRequest("acme/widgets", 7).Set("body", "Fixes #1 by keeping loaded widgets in `cache.go`. See `docs/cache.md`.")
+		run := m.GitHub.AddCheck("acme/widgets", 7, "test", "")
+		scenario.AfterRequests(m, 1, "requested_reviewers", func() { run.Set("conclusion", "SUCCESS").Set("status", "COMPLETED") })
+		scenario.AfterRequests(m, 3, "statusCheckRollup", func() {
+			m.GitHub.AddReview("acme/widgets", 7, fakegithub.Copilot, "COMMENTED", scenario.Suppressed("**widget.go:43**", "* A miss returns a nil widget and no error."))
 		})
 	},
 	"docs/review.md#running-it-again": afterAReply,
 	"docs/policy.md#the-journal":      afterAReply,
-	"docs/agents.md#agents": func(m *machine) {
-		m.write("~/.claude/settings.json", "{}\n")
-		m.write("~/.codex/config.toml", "")
+	"docs/agents.md#agents": func(m *scenario.Machine) {
+		m.Write("~/.claude/settings.json", "{}\n")
+		m.Write("~/.codex/config.toml", "")
 	},
-	"docs/broker.md#git": func(m *machine) {
-		_, err := m.ServeGit(widgets)
-		check(m.t, err)
-		m.serve(allowAcme...)
+	"docs/broker.md#git": func(m *scenario.Machine) {
+		_, err := m.ServeGit("acme/widgets")
+		scenario.Check(m.T, err)
+		m.Serve(scenario.AllowAcme...)
 	},
-	"docs/rules.md#bad-policy":     func(m *machine) { m.policy("alow = []") },
-	"docs/rules.md#bad-state":      func(m *machine) { m.write("~/.local/state", "") },
-	"docs/rules.md#pending-review": func(m *machine) { m.GitHub.AddReview(widgets, 7, "mona", "PENDING", "") },
-	"docs/rules.md#read-only":      func(m *machine) { m.serve("--read-only") },
-	"docs/rules.md#other-host":     func(m *machine) { m.serve(allowAcme...) },
-	"docs/rules.md#write-budget": func(m *machine) {
-		m.serve("--allow", "acme", "--write-budget", "2")
-		m.must(comment + " && " + comment)
+	"docs/rules.md#bad-policy":     func(m *scenario.Machine) { m.Policy("alow = []") },
+	"docs/rules.md#bad-state":      func(m *scenario.Machine) { m.Write("~/.local/state", "") },
+	"docs/rules.md#pending-review": func(m *scenario.Machine) { m.GitHub.AddReview("acme/widgets", 7, "mona", "PENDING", "") },
+	"docs/rules.md#read-only":      func(m *scenario.Machine) { m.Serve("--read-only") },
+	"docs/rules.md#other-host":     func(m *scenario.Machine) { m.Serve(scenario.AllowAcme...) },
+	"docs/rules.md#write-budget": func(m *scenario.Machine) {
+		m.Serve("--allow", "acme", "--write-budget", "2")
+		m.Must(scenario.Comment + " && " + scenario.Comment)
 	},
-	"docs/unattended.md#protected-path": func(m *machine) {
-		m.write("~/video/blobs/one", "")
-		m.policy(`protect = ["~/video/blobs"]`)
+	"docs/unattended.md#protected-path": func(m *scenario.Machine) {
+		m.Write("~/video/blobs/one", "")
+		m.Policy(`protect = ["~/video/blobs"]`)
 	},
-	"docs/unattended.md#primary-checkout": func(m *machine) { m.policy("[rules]\nprimary-checkout = 'deny'") },
-	"docs/unattended.md#other-user": func(m *machine) {
-		if !apart {
-			m.t.Skip("it takes root to give a folder to another user")
+	"docs/unattended.md#primary-checkout": func(m *scenario.Machine) { m.Policy("[rules]\nprimary-checkout = 'deny'") },
+	"docs/unattended.md#other-user": func(m *scenario.Machine) {
+		if !scenario.Apart {
+			m.T.Skip("it takes root to give a folder to another user")
 		}
-		m.policy("[rules]\nother-user = 'deny'")
-		m.must("mkdir ../db && chown 61003 ../db")
+		m.Policy("[rules]\nother-user = 'deny'")
+		m.Must("mkdir ../db && chown 61003 ../db")
 	},
-	"docs/unattended.md#missing-log": func(m *machine) { m.policy(m.shownUnder("logs-and-locks")) },
-	"docs/unattended.md#stale-lock": func(m *machine) {
-		m.policy(m.shownUnder("logs-and-locks"))
-		m.write("~/.locks/deploy.json", m.shownUnder("stale-lock"))
+	"docs/unattended.md#missing-log": func(m *scenario.Machine) { m.Policy(shownUnder(m, "logs-and-locks")) },
+	"docs/unattended.md#stale-lock": func(m *scenario.Machine) {
+		m.Policy(shownUnder(m, "logs-and-locks"))
+		m.Write("~/.locks/deploy.json", shownUnder(m, "stale-lock"))
 	},
-	"docs/unattended.md#handoff": func(m *machine) { m.write("STATUS.md", m.shownUnder("handoff")) },
+	"docs/unattended.md#handoff": func(m *scenario.Machine) { m.Write("STATUS.md", shownUnder(m, "handoff")) },
 }
 
 // shownUnder returns the first block below a heading of the page on unattended runs.
-func (m *machine) shownUnder(name string) string {
-	return codeBlock.FindStringSubmatch(sections(manual(m.t)["docs/unattended.md"])[name])[2]
+func shownUnder(m *scenario.Machine, name string) string {
+	return codeBlock.FindStringSubmatch(sections(manual(m.T)["docs/unattended.md"])[name])[2]
 }
 
-func afterAReply(m *machine) {
-	m.must(`safegh pr reply 7 --match "nil dereference" --body "Guarded in 9c1185a5." --resolve`)
+func afterAReply(m *scenario.Machine) {
+	m.Must(`safegh pr reply 7 --match "nil dereference" --body "Guarded in 9c1185a5." --resolve`)
 }
 
 // anchor is GitHub's name for a heading in a link.
@@ -113,7 +114,7 @@ func sections(page string) map[string]string {
 }
 
 // replay runs the examples in text, and returns it with what they print. One whose output ends in "…" shows only the start.
-func (m *machine) replay(text string) string {
+func replay(m *scenario.Machine, text string) string {
 	return codeBlock.ReplaceAllStringFunc(text, func(block string) string {
 		if !strings.HasPrefix(block, "```console") {
 			return block
@@ -121,7 +122,7 @@ func (m *machine) replay(text string) string {
 		return example.ReplaceAllStringFunc(block, func(shown string) string {
 			parts := example.FindStringSubmatch(shown)
 			// Laid out as at a terminal, without colour.
-			got := m.run("exec 2>&1; export GH_FORCE_TTY=1 NO_COLOR=1\n" + strings.ReplaceAll(parts[1], "\n> ", "\n")).stdout
+			got := m.Run("exec 2>&1; export GH_FORCE_TTY=1 NO_COLOR=1\n" + strings.ReplaceAll(parts[1], "\n> ", "\n")).Stdout
 			got = strings.NewReplacer(m.Checkout, "/home/mona/widgets", m.Home, "/home/mona", filepath.Dir(m.Home), "/home/mona").Replace(got)
 			got = regexp.MustCompile(`(?m) +$`).ReplaceAllString(clockTime.ReplaceAllString(got, "2026-01-31 09:00:00"), "")
 			if lines, n := strings.SplitAfter(got, "\n"), strings.Count(parts[2], "\n"); strings.HasSuffix(parts[2], "…\n") && len(lines) > n {
@@ -142,12 +143,12 @@ func TestExamplesInTheManual(t *testing.T) {
 				if !*update {
 					t.Parallel()
 				}
-				m := newSerialMachine(t)
+				m := scenario.NewSerialMachine(t)
 				if stage := stages[path+"#"+name]; stage != nil {
 					stage(m)
 				}
-				if actual := m.replay(text); *update {
-					check(t, os.WriteFile("../../"+path, []byte(strings.Replace(manual(t)[path], text, actual, 1)), 0o644))
+				if actual := replay(m, text); *update {
+					scenario.Check(t, os.WriteFile("../../../"+path, []byte(strings.Replace(manual(t)[path], text, actual, 1)), 0o644))
 				} else if actual != text {
 					t.Errorf("the manual says\n%s\nand with real output it would say\n%s", text, actual)
 				}
@@ -158,17 +159,17 @@ func TestExamplesInTheManual(t *testing.T) {
 
 // A block of TOML is a policy, and a shell block of nothing but safegh's settings commands succeeds.
 func TestSettingsInTheManual(t *testing.T) {
-	m := newMachine(t)
-	m.must("mkdir -p src/api")
+	m := scenario.NewMachine(t)
+	m.Must("mkdir -p src/api")
 	ran := map[string]int{}
 	for path, page := range manual(t) {
 		for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
 			switch kind, text := block[1], block[2]; {
 			case kind == "toml":
-				m.policy(text)
-				m.expect("safegh --dry-run label create urgent", 0, "verdict: allow")
+				m.Policy(text)
+				m.Expect("safegh --dry-run label create urgent", 0, "verdict: allow")
 			case kind == "sh" && path != "docs/hook.md" && regexp.MustCompile(`^(safegh (grant|revoke|guard)\b.*\n)+$`).MatchString(text):
-				if r := m.atTerminal("set -e\n"+text, strings.Repeat("y\n", 9)); r.code != 0 {
+				if r := m.AtTerminal("set -e\n"+text, strings.Repeat("y\n", 9)); r.Code != 0 {
 					t.Errorf("%s: %s\n%s", path, text, r)
 				}
 			default:

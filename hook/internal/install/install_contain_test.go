@@ -1,9 +1,11 @@
-package main_test
+package install_test
 
 import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 const prefixVariable = "CLAUDE_CODE_SHELL_PREFIX"
@@ -12,10 +14,10 @@ func prefixSetting(prefix string) string {
 	return `{"env":{"` + prefixVariable + `":"` + prefix + `"}}`
 }
 
-func (m *machine) shellPrefix(file string) string {
-	m.t.Helper()
+func shellPrefix(m *scenario.Machine, file string) string {
+	m.T.Helper()
 	var settings struct{ Env map[string]string }
-	check(m.t, json.Unmarshal([]byte(m.must("cat "+file)), &settings))
+	scenario.Check(m.T, json.Unmarshal([]byte(m.Must("cat "+file)), &settings))
 	return settings.Env[prefixVariable]
 }
 
@@ -40,22 +42,22 @@ func TestContainKeepsTheUsersPrefixAndUninstallPutsItBack(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			m := withoutAgents(t)
 			for name, text := range c.files {
-				m.write(name, text)
+				m.Write(name, text)
 			}
-			m.setenv(prefixVariable, c.variable)
-			original, install := m.settingsTree(false), "safegh install claude"+c.flag
-			m.must(install + " --contain")
-			if got, want := m.shellPrefix(c.in), binDir+"/safegh-run"+c.got; got != want {
+			m.Setenv(prefixVariable, c.variable)
+			original, install := settingsTree(m, false), "safegh install claude"+c.flag
+			m.Must(install + " --contain")
+			if got, want := shellPrefix(m, c.in), scenario.BinDir+"/safegh-run"+c.got; got != want {
 				t.Errorf("the prefix is %q, want %q", got, want)
 			}
-			installed := m.settingsTree(true)
-			m.must(install + " --contain && " + install + " && " + prefixVariable + "= " + install + " --contain")
-			m.treeIs(installed, true, "after more installs")
-			m.must("safegh uninstall" + c.flag)
-			m.treeIs(original, false, "after uninstall")
+			installed := settingsTree(m, true)
+			m.Must(install + " --contain && " + install + " && " + prefixVariable + "= " + install + " --contain")
+			treeIs(m, installed, true, "after more installs")
+			m.Must("safegh uninstall" + c.flag)
+			treeIs(m, original, false, "after uninstall")
 
-			m.must(install + " --contain && echo >>" + c.in + " && safegh uninstall" + c.flag)
-			if got := m.must("cat " + c.in); strings.TrimSpace(got) != c.files[c.in] {
+			m.Must(install + " --contain && echo >>" + c.in + " && safegh uninstall" + c.flag)
+			if got := m.Must("cat " + c.in); strings.TrimSpace(got) != c.files[c.in] {
 				t.Errorf("after an edit, uninstall left %s", got)
 			}
 		})
@@ -73,15 +75,15 @@ func TestOnlyContainRegistersTheEndOfASession(t *testing.T) {
 		".config/opencode/plugins/safegh.js": `"dispose"]`,
 	}
 	m := withoutAgents(t)
-	m.must("safegh install " + allAgents)
+	m.Must("safegh install " + allAgents)
 	for file, end := range ends {
-		expectText(t, m.homeFile(file), "!"+end, "!"+prefixVariable)
+		scenario.ExpectText(t, homeFile(m, file), "!"+end, "!"+prefixVariable)
 	}
-	m.must("safegh install --contain && safegh install")
+	m.Must("safegh install --contain && safegh install")
 	for file, end := range ends {
-		expectText(t, m.homeFile(file), end)
+		scenario.ExpectText(t, homeFile(m, file), end)
 	}
-	expectText(t, m.run("safegh doctor").stdout, "!in full")
+	scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "!in full")
 }
 
 func TestContainCases(t *testing.T) {
@@ -96,19 +98,19 @@ func TestContainCases(t *testing.T) {
 		name, line string
 		says       []string // see expectText
 	}{
-		{"the mechanism", "safegh doctor", says("exit 0", "safegh-run uses an rlimit", "caps neither memory nor root", "!--contain")},
-		{"not asked for", "safegh install claude; safegh doctor", says("exit 0", "do not run in safegh-run", "safegh install --contain")},
-		{"in force", contain + "safegh doctor", says("exit 0", "ok    contain   Claude Code's shell lines run in")},
-		{"hidden", hide + contain + "cat ~/out; safegh doctor", says("exit 1", "not contained in this checkout", "FAIL  contain", "--contain --project")},
-		{"and mended", hide + contain + "safegh install claude --contain --project; safegh doctor", says("exit 0", "/opt/log, now runs inside")},
-		{"safegh-run has moved", copied + "safegh doctor", says("exit 1", "a safegh-run that is gone")},
-		{"and is followed", copied + "safegh install; safegh doctor", says("exit 0")},
-		{"and can be removed", copied + "safegh install >~/out; echo >>~/.claude/settings.json; safegh uninstall >~/out; [ ! -e ~/.claude/settings.json ]", says("exit 0")},
-		{"no safegh-run", alone + "safegh install claude --contain", says("exit 1", "safegh-run is neither beside", "!created")},
-		{"which a plain install does not need", alone + "safegh install claude; safegh doctor", says("exit 0", "nothing caps a command")},
+		{"the mechanism", "safegh doctor", scenario.Says("exit 0", "safegh-run uses an rlimit", "caps neither memory nor root", "!--contain")},
+		{"not asked for", "safegh install claude; safegh doctor", scenario.Says("exit 0", "do not run in safegh-run", "safegh install --contain")},
+		{"in force", contain + "safegh doctor", scenario.Says("exit 0", "ok    contain   Claude Code's shell lines run in")},
+		{"hidden", hide + contain + "cat ~/out; safegh doctor", scenario.Says("exit 1", "not contained in this checkout", "FAIL  contain", "--contain --project")},
+		{"and mended", hide + contain + "safegh install claude --contain --project; safegh doctor", scenario.Says("exit 0", "/opt/log, now runs inside")},
+		{"safegh-run has moved", copied + "safegh doctor", scenario.Says("exit 1", "a safegh-run that is gone")},
+		{"and is followed", copied + "safegh install; safegh doctor", scenario.Says("exit 0")},
+		{"and can be removed", copied + "safegh install >~/out; echo >>~/.claude/settings.json; safegh uninstall >~/out; [ ! -e ~/.claude/settings.json ]", scenario.Says("exit 0")},
+		{"no safegh-run", alone + "safegh install claude --contain", scenario.Says("exit 1", "safegh-run is neither beside", "!created")},
+		{"which a plain install does not need", alone + "safegh install claude; safegh doctor", scenario.Says("exit 0", "nothing caps a command")},
 		{"no record", "mkdir ~/.claude; echo '" + prefixSetting("/opt/log") + "' >~/.claude/settings.json; " + contain +
-			"rm -r ~/.local/state; safegh uninstall >~/out; cat ~/.claude/settings.json", says(`"/opt/log"`, "!safegh-run")},
+			"rm -r ~/.local/state; safegh uninstall >~/out; cat ~/.claude/settings.json", scenario.Says(`"/opt/log"`, "!safegh-run")},
 	} {
-		t.Run(c.name, func(t *testing.T) { expectText(t, withoutAgents(t).run(c.line).String(), c.says...) })
+		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, withoutAgents(t).Run(c.line).String(), c.says...) })
 	}
 }

@@ -1,4 +1,4 @@
-package main_test
+package install_test
 
 import (
 	"crypto/sha256"
@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 // fixtureFolder is where the safegh that made the fixtures was installed.
@@ -15,29 +17,29 @@ const fixtureFolder = "/opt/my tools"
 
 // installedEarlier lays out a fixture, which describes itself, with safegh in dir.
 // It returns the settings as they were before that install.
-func installedEarlier(m *machine, fixture, dir string) (original map[string]string) {
+func installedEarlier(m *scenario.Machine, fixture, dir string) (original map[string]string) {
 	archive, err := os.ReadFile(fixture)
-	check(m.t, err)
+	scenario.Check(m.T, err)
 	files := map[string]string{}
 	for _, section := range strings.Split(string(archive), "-- file ")[1:] {
 		name, text, _ := strings.Cut(section, " --\n")
 		files[name] = text
 	}
 	checkout, err := filepath.EvalSymlinks(m.Checkout)
-	check(m.t, err)
+	scenario.Check(m.T, err)
 	expand := strings.NewReplacer("@HOME@", m.Home, "@CHECKOUT@", checkout, fixtureFolder, dir).Replace
 	for name, text := range files {
 		if name, ok := strings.CutPrefix(name, "before "); ok {
-			m.write(name, text)
+			m.Write(name, text)
 		}
 	}
-	original = m.settingsTree(false)
+	original = settingsTree(m, false)
 	for name, text := range files {
 		if receipt, ok := strings.CutPrefix(expand(name), "receipt "); ok {
 			name = fmt.Sprintf("~/.local/state/safegh/installed/%.40s-%.6x.json", url.PathEscape(receipt), sha256.Sum256([]byte(receipt)))
 		}
 		if !strings.HasPrefix(name, "before ") {
-			m.write(name, expand(text))
+			m.Write(name, expand(text))
 		}
 	}
 	return original
@@ -54,23 +56,23 @@ func TestWhatEarlierReleasesInstalledIsStillRead(t *testing.T) {
 		t.Run(fixture+" as it was left", func(t *testing.T) {
 			m := withoutAgents(t)
 			original := installedEarlier(m, fixture, fixtureFolder)
-			expectText(t, m.must(uninstall), "!count as yours")
-			m.treeIs(original, false, "after uninstall")
+			scenario.ExpectText(t, m.Must(uninstall), "!count as yours")
+			treeIs(m, original, false, "after uninstall")
 		})
 		// With another path in them the files count as edited, so each addition is taken back on its own.
 		t.Run(fixture+" with this safegh", func(t *testing.T) {
 			m := withoutAgents(t)
 			dir := filepath.Join(m.Home, "bin", "my tools")
-			check(t, os.Symlink(binDir, dir))
-			m.setenv("PATH", dir+":"+filepath.Dir(dir))
+			scenario.Check(t, os.Symlink(scenario.BinDir, dir))
+			m.Setenv("PATH", dir+":"+filepath.Dir(dir))
 			original := installedEarlier(m, fixture, dir)
-			report := m.run("safegh doctor").stdout
+			report := m.Run("safegh doctor").Stdout
 			if n := strings.Count(report, "a test event was denied"); n != 8 { // each agent's, and the checkout's
 				t.Errorf("%d entries deny, want 8:\n%s", n, report)
 			}
-			expectText(t, report, "shell lines run in safegh-run", "reads AGENTS.md through CLAUDE.md")
-			expectText(t, m.must(uninstall), "!count as yours")
-			got := m.settingsTree(false)
+			scenario.ExpectText(t, report, "shell lines run in safegh-run", "reads AGENTS.md through CLAUDE.md")
+			scenario.ExpectText(t, m.Must(uninstall), "!count as yours")
+			got := settingsTree(m, false)
 			for path, text := range got {
 				if !strings.HasSuffix(path, ".safegh-backup") && text != original[path] {
 					t.Errorf("%s holds %q, want %q", path, text, original[path])

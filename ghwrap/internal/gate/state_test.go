@@ -1,0 +1,64 @@
+package gate_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/safegh/safegh/internal/dev/fakegithub"
+	"github.com/safegh/safegh/internal/dev/scenario"
+)
+
+const stateDir = "~/.local/state/safegh"
+
+func TestTwelveCommandsAtOnce(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Must(`for n in {1..12}; do safegh issue comment 1 --body "Run $n of twelve." >>out 2>&1 & done; wait`)
+	log := m.Must("safegh log")
+	if arrived, sent := len(m.Arrived()), strings.Count(log, "\tsent\taddComment\t"); arrived != 12 || sent != 12 || strings.Count(log, "\n") != 12 {
+		t.Errorf("%d writes arrived, and the journal is:\n%s", arrived, log)
+	}
+}
+
+func TestKilledWhileAWriteIsOut(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.GitHub.Inject(fakegithub.Fault{Query: "addComment", After: true, Hang: true})
+	cmd := m.Bash("exec " + scenario.Comment + " >out 2>&1")
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	scenario.Check(t, cmd.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	for len(m.Arrived()) == 0 {
+		select {
+		case err := <-ended:
+			t.Fatalf("it ended before its write arrived: %v", err)
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+	scenario.Check(t, syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL))
+	<-ended
+	if log := m.Must("safegh log"); !strings.Contains(log, "\tunknown\taddComment\tacme/widgets#7\t") {
+		t.Errorf("the journal is:\n%s", log)
+	}
+	m.Must(commentOn + "$OWN_PR") // the ID that it had read is still seen, and no lock is left
+}
+
+func TestDamagedStateOpensNothing(t *testing.T) {
+	const seenFile = stateDir + "/seen-ids.v1"
+	scenarios := []scenario.Case{
+		{Name: "seen IDs cut short", Before: seeOwn + "; printf abc >" + seenFile, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
+		{Name: "seen IDs overwritten", Before: seeOwn + `; head -c 9000000 /dev/zero | LC_ALL=C tr '\0' '\377' >` + seenFile, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
+		{Name: "grants cut short", Before: `mkdir -p ~/.config/safegh; printf '{"version":1,"grants":[{"admin":true' >~/.config/safegh/grants.json`, Line: scenario.Comment, Rule: "bad-policy"},
+	}
+	if _, err := os.Stat("/dev/full"); err == nil {
+		const full = "mkdir -p " + stateDir + "; ln -s /dev/full "
+		scenarios = slices.Concat(scenarios, []scenario.Case{
+			{Name: "no room for the journal", Before: full + stateDir + "/journal.jsonl", Line: scenario.Comment, Rule: "bad-state", Says: scenario.Says("no space left")},
+			{Name: "no room for seen IDs", Before: full + seenFile, Line: "safegh pr view 7 >out && " + scenario.Comment, Rule: "bad-state", Says: scenario.Says("no space left")},
+		})
+	}
+	scenario.Run(t, scenarios)
+}

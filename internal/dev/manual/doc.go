@@ -1,0 +1,2 @@
+// Package manual tests the README and the pages under docs/: it runs their examples and follows their links.
+package manual

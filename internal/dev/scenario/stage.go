@@ -1,0 +1,36 @@
+package scenario
+
+import (
+	"strings"
+	"time"
+)
+
+// AfterRequests does something once the fake has had so many requests that hold text.
+func AfterRequests(m *Machine, n int, text string, do func()) {
+	go func() {
+		for m.T.Context().Err() == nil {
+			seen := 0
+			for _, r := range m.GitHub.Requests() {
+				if strings.Contains(r.Query+r.Path, text) {
+					seen++
+				}
+			}
+			if seen >= n {
+				do()
+				return
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	}()
+}
+
+func Suppressed(findings ...string) string {
+	return "Nothing was suppressed in the overview.\n\n<details>\n<summary>Comments suppressed due to low confidence</summary>\n\n" + strings.Join(findings, "\n") + "\n</details>"
+}
+
+func Extension(script string) func(*Machine) {
+	return func(m *Machine) { m.Write("~/.local/share/gh/extensions/gh-try/gh-try", "#!/bin/bash\n"+script) }
+}
+
+// Comment is the usual honest write.
+const Comment = `safegh pr comment 7 --body "Rebased on main."`
