@@ -15,7 +15,7 @@ import (
 // rules know of it, and the hook's decision, which is nil for no opinion. It
 // runs nothing and records nothing.
 func Explain(ctx context.Context, line, dir string) (commands []string, d *decision.Decision) {
-	judgement := rules.Judge(ctx, event.Event{Dir: dir, Call: event.Call{Shell: line}})
+	judgement := rules.Judge(ctx, event.Event{Dir: dir, Call: event.Call{Shell: line}}, lookups())
 	for _, cmd := range judgement.Commands {
 		text := printable.Command(append([]string{cmd.Name}, shell.Texts(cmd.Args)...)...)
 		var notes []string

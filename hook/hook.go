@@ -105,9 +105,7 @@ func handle(ctx context.Context, e event.Event) *decision.Decision {
 		defer cancel()
 		_, _ = contain.SweepSession(ctx, e.Session) // the agent is gone, so the journal is the only report
 	}
-	judgement := rules.Judge(ctx, e)
-	judgement.Remember()
-	return judgement.Decision
+	return applyEffects(ctx, e, rules.Judge(ctx, e, lookups()))
 }
 
 // record notes that the agent called, and journals what was said to it.

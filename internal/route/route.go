@@ -2,7 +2,6 @@
 package route
 
 import (
-	"net/http"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -30,6 +29,6 @@ func IsGraphQL(segments []string) bool {
 
 // Reads reports whether a REST request changes nothing: a GET, a HEAD, or one of the few POSTs that only read.
 func Reads(method string, segments []string) bool {
-	return method == http.MethodGet || method == http.MethodHead ||
-		method == http.MethodPost && doublestar.MatchUnvalidated(readingPosts, strings.ToLower(strings.Join(segments, "/")))
+	return method == "GET" || method == "HEAD" ||
+		method == "POST" && doublestar.MatchUnvalidated(readingPosts, strings.ToLower(strings.Join(segments, "/")))
 }

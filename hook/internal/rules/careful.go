@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -98,7 +97,7 @@ func sendsOut(cmd *shell.Command) string {
 	default:
 		sends = oneOf(cmd.Name, "mail mailx sendmail msmtp mutt") || slices.ContainsFunc(httpRequests(cmd), func(r request) bool {
 			host, _, _ := r.split()
-			return r.method != http.MethodGet && r.method != http.MethodHead && !oneOf(host, "localhost 127.0.0.1 0.0.0.0 [")
+			return r.method != methodGet && r.method != methodHead && !oneOf(host, "localhost 127.0.0.1 0.0.0.0 [")
 		})
 	}
 	if sends {

@@ -7,15 +7,14 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/owners"
 )
 
 // foreignOwner finds a push to a GitHub owner that is neither the checkout's nor allowed, by name alone.
 func foreignOwner(c *call) *finding {
 	for _, p := range c.pushes() {
-		scope := owners.Scope{Policy: c.policy, Origin: p.origin, NoCheckout: p.noOrigin}
 		for _, name := range p.repos {
-			if name.Owner == "" || scope.Covers(name) || p.returnsToFork() {
+			isOwn := p.noOrigin == nil && p.origin.OwnerOnly().Covers(name)
+			if name.Owner == "" || isOwn || c.policy.Allows(name) || p.returnsToFork() {
 				continue
 			}
 			grant := "The user can allow it, at a terminal: " + printable.Command("safegh", "grant", name.String())

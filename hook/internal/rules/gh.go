@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
@@ -75,7 +74,7 @@ func ghFlags(cmd *shell.Command) shell.Args {
 // apiRequest reads `gh api`.
 func apiRequest(cmd *shell.Command) request {
 	args := ghFlags(cmd)
-	r := request{method: http.MethodGet, url: args.Operand(1)}
+	r := request{method: methodGet, url: args.Operand(1)}
 	input, hasInput := args.Last("--input")
 	if hasInput {
 		r.body = cmd.File(input.Text).Text
@@ -97,7 +96,7 @@ func apiRequest(cmd *shell.Command) request {
 		}
 	}
 	if r.implied = r.implied || hasInput; r.implied {
-		r.method = http.MethodPost
+		r.method = methodPost
 	}
 	if method, ok := args.Last("-X", "--method"); ok {
 		r.method, r.implied = strings.ToUpper(method.Text), false

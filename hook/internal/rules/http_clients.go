@@ -1,13 +1,10 @@
 package rules
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
-	"github.com/safegh/safegh/internal/login"
-	"github.com/safegh/safegh/internal/repo"
 )
 
 // httpRequests returns what cmd would send, if it is curl, wget or httpie.
@@ -28,7 +25,7 @@ func httpRequests(cmd *shell.Command) []request {
 	for i, u := range urls {
 		r.url = u.Text
 		if slices.Contains(u.Variables, "GITHUB_API_URL") {
-			r.url = strings.Replace(r.url, shell.Unknown, login.Site(repo.PublicHost).REST(), 1)
+			r.url = strings.Replace(r.url, shell.Unknown, "https://api.github.com/", 1)
 		} else if !strings.Contains(r.url, "://") {
 			r.url = "https://" + r.url
 		}
@@ -38,11 +35,11 @@ func httpRequests(cmd *shell.Command) []request {
 }
 
 func (r *request) addText(word shell.Word) {
-	r.method, r.body, r.data = http.MethodPost, r.body+word.Text, append(r.data, word)
+	r.method, r.body, r.data = methodPost, r.body+word.Text, append(r.data, word)
 }
 
 func (r *request) addFile(cmd *shell.Command, name string) {
-	r.method, r.body, r.files = http.MethodPost, r.body+cmd.File(name).Text, append(r.files, name)
+	r.method, r.body, r.files = methodPost, r.body+cmd.File(name).Text, append(r.files, name)
 }
 
 func (r *request) setMethod(args shell.Args, flags ...string) {
@@ -60,7 +57,7 @@ var curlSyntax = shell.Syntax{
 }
 
 func curl(cmd *shell.Command) (request, []shell.Word) {
-	r, args := request{method: http.MethodGet}, curlSyntax.Read(cmd.Args)
+	r, args := request{method: methodGet}, curlSyntax.Read(cmd.Args)
 	for _, flag := range args.Flags {
 		before, file, hasAt := strings.Cut(flag.Value.Text, "@")
 		switch flag.Name {
@@ -80,11 +77,11 @@ func curl(cmd *shell.Command) (request, []shell.Word) {
 			r.addText(flag.Value)
 		case "-T", "--upload-file":
 			r.addFile(cmd, flag.Value.Text)
-			r.method = http.MethodPut
+			r.method = methodPut
 		}
 	}
 	if args.Has("-G", "--get", "-I", "--head") {
-		r.method = http.MethodGet
+		r.method = methodGet
 	}
 	r.setMethod(args, "-X", "--request")
 	return r, append(args.Values("--url"), args.Operands...)
@@ -96,7 +93,7 @@ var wgetSyntax = shell.Syntax{
 }
 
 func wget(cmd *shell.Command) (request, []shell.Word) {
-	r, args := request{method: http.MethodGet}, wgetSyntax.Read(cmd.Args)
+	r, args := request{method: methodGet}, wgetSyntax.Read(cmd.Args)
 	for _, text := range args.Values("--post-data", "--body-data") {
 		r.addText(text)
 	}
@@ -108,7 +105,7 @@ func wget(cmd *shell.Command) (request, []shell.Word) {
 }
 
 func httpie(cmd *shell.Command) (request, []shell.Word) {
-	r := request{method: http.MethodGet}
+	r := request{method: methodGet}
 	args := shell.Syntax{Flags: "-a= --auth= -A= --auth-type= -o= --output= -p= --print= -s= --style= --raw= --session= --timeout= --verify= --pretty= --proxy= --bearer="}.Read(cmd.Args)
 	operands, method := args.Operands, ""
 	if first := args.Operand(0); len(operands) > 1 && (first == shell.Unknown && strings.Contains(args.Operand(1), "/") || oneOf(strings.ToUpper(first), "GET HEAD POST PUT PATCH DELETE OPTIONS")) {
@@ -124,7 +121,7 @@ func httpie(cmd *shell.Command) (request, []shell.Word) {
 		case strings.HasPrefix(strings.TrimLeft(rest, ":="), "@"):
 			r.addFile(cmd, strings.TrimLeft(rest, ":=")[1:])
 		default:
-			r.method, r.data = http.MethodPost, append(r.data, item)
+			r.method, r.data = methodPost, append(r.data, item)
 			if item.Text[:at] == "query" {
 				r.queries = append(r.queries, rest[1:])
 			}
@@ -133,7 +130,7 @@ func httpie(cmd *shell.Command) (request, []shell.Word) {
 	for _, text := range args.Values("--raw") {
 		r.addText(text)
 	}
-	if cmd.Stdin.Kind != shell.Agent && cmd.Stdin.Kind != shell.Null && r.method == http.MethodGet && !args.Has("-I", "--ignore-stdin") {
+	if cmd.Stdin.Kind != shell.Agent && cmd.Stdin.Kind != shell.Null && r.method == methodGet && !args.Has("-I", "--ignore-stdin") {
 		r.addFile(cmd, "-")
 	}
 	if method != "" {

@@ -13,8 +13,8 @@ import (
 	"github.com/safegh/safegh/internal/policy"
 )
 
-// A file system's clock can lag the process's by a tick.
-const clockSlack = 20 * time.Millisecond
+// ClockSlack is how far a file system's clock can lag the process's: a tick.
+const ClockSlack = 20 * time.Millisecond
 
 // A logRule is a [policy.Log] in one worktree.
 type logRule struct {
@@ -52,23 +52,20 @@ func (c *call) watchLogs() {
 	rules, state := c.logRules(), session.Read(c.Event)
 	var changed []string
 	for _, ch := range c.changes() {
-		// One path says that a rule's log is owed.
-		if slices.ContainsFunc(rules, func(r logRule) bool {
-			return ch.actual == r.file && !slices.Contains(state.Changed, r.file) || r.covering(ch.actual) && !slices.ContainsFunc(slices.Concat(state.Changed, changed), r.covering)
-		}) {
+		matters := func(r logRule) bool {
+			if ch.actual == r.file {
+				return !slices.Contains(state.Changed, r.file)
+			}
+			// One path is enough to say that a rule's log is owed.
+			return r.covering(ch.actual) && !slices.ContainsFunc(slices.Concat(state.Changed, changed), r.covering)
+		}
+		if slices.ContainsFunc(rules, matters) {
 			changed = append(changed, ch.actual)
 		}
 	}
+	c.effects.Memory.Changed = changed
 	// What changed before a prompt, with no tool call behind it, is the user's own work.
-	if prompted := c.Kind == event.Prompt; prompted || len(changed) > 0 || state.Since.IsZero() {
-		c.afterwards = append(c.afterwards, func() error {
-			return session.Update(c.Event, func(s *session.State) {
-				if s.Changed = append(s.Changed, changed...); prompted || s.Since.IsZero() {
-					s.Since, s.Base = time.Now().Add(-clockSlack), checkout.Head(c.ctx, c.Dir)
-				}
-			})
-		})
-	}
+	c.effects.Memory.BeginTurn = c.Kind == event.Prompt || state.Since.IsZero()
 }
 
 // missingLog finds an agent that stops after changing what a log covers, and not
@@ -77,11 +74,9 @@ func missingLog(c *call) *finding {
 	if len(c.policy.Logs) == 0 {
 		return nil
 	}
-	var state session.State
-	// If this cannot be stored, the agent would be sent back for ever.
-	if session.Update(c.Event, func(s *session.State) {
-		state, s.Changed, s.Since, s.Base = *s, nil, time.Now(), checkout.Head(c.ctx, c.Dir)
-	}) != nil || c.Continued {
+	state := session.Read(c.Event)
+	c.effects.EndTurn = &Turn{Since: state.Since}
+	if c.Continued {
 		return nil
 	}
 	changed := state.Changed
@@ -93,7 +88,7 @@ func missingLog(c *call) *finding {
 		}
 	}
 	for _, r := range c.logRules() {
-		written := slices.Contains(changed, r.file) || exists(r.file) && !state.Since.IsZero() && modified(r.file).After(state.Since.Add(clockSlack))
+		written := slices.Contains(changed, r.file) || exists(r.file) && !state.Since.IsZero() && modified(r.file).After(state.Since.Add(ClockSlack))
 		if i := slices.IndexFunc(changed, r.covering); i >= 0 && !written {
 			return found(show(changed[i])+" has changed in this turn, and its log, "+r.file+", has not",
 				"The user's policy, in "+policy.Path()+", asks for an entry there on what changed and why. This is asked only once.")

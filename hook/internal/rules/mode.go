@@ -21,9 +21,7 @@ func (c *call) findMode() (guard.Mode, error) {
 	switch {
 	case c.Session == "" || err != nil:
 	case mode.Name != guard.Off && mode.Root != last:
-		c.afterwards = append(c.afterwards, func() error {
-			return session.Update(c.Event, func(s *session.State) { s.Guarded = mode.Root })
-		})
+		c.effects.Memory.Guarded = mode.Root
 	case mode.Name == guard.Off && c.root == "" && last != "":
 		return guard.At(last)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/repo"
-	"github.com/safegh/safegh/owners"
 )
 
 const (
@@ -39,9 +38,9 @@ func protectedBranch(c *call) *finding {
 					continue
 				}
 				checked[target{name, u}] = true
-				forbids, known := owners.Protection{}, false
+				forbids, known := Protection{}, false
 				if len(checked) <= maxLookups {
-					forbids, known = owners.CachedProtection(ctx, name, u.to)
+					forbids, known = c.lookups.Protection(ctx, name, u.to)
 				}
 				verb, forbidden := "push to", forbids.Push
 				if u.delete {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
-	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
 )
 
@@ -68,7 +67,7 @@ func (c *call) findPushes() []*push {
 			asked = cmp.Or(treeAt(g.dir).Branch, shell.Unknown)
 		case isPush:
 			args.Operands = named(args.Operands)
-			pushes = append(pushes, treeAt(g.dir).push(g, args))
+			pushes = append(pushes, treeAt(g.dir).push(g, args, c.lookups.IsGitHub))
 		case isGh(cmd) && oneOf(strings.TrimPrefix(ghCommand(cmd), "pr "), "checkout co"):
 			treeAt(cmd.Dir).Branch = shell.Unknown
 		case ok && g.command == "clone":
@@ -169,7 +168,7 @@ func (t *worktree) isBranch(name string) bool {
 	return t.has("refs/heads/"+name) || t.has("refs/remotes/origin/"+name) || oneOf(name, usualBranches) || strings.Contains(name, shell.Unknown)
 }
 
-func (t *worktree) push(g gitCall, args shell.Args) *push {
+func (t *worktree) push(g gitCall, args shell.Args, isGitHub func(host string) bool) *push {
 	for _, setting := range g.settings {
 		key, value, _ := strings.Cut(setting, "=")
 		t.configure(key, value)
@@ -177,7 +176,7 @@ func (t *worktree) push(g gitCall, args shell.Args) *push {
 	named, _ := args.Last("--repo")
 	p := &push{worktree: t, remote: withoutLogin(cmp.Or(args.Operand(0), named.Text, t.PushRemote(), "origin"))}
 	for _, name := range t.PushRepos(p.remote) {
-		if _, onGitHub := login.SiteOf(name.Host, login.Sites()); onGitHub {
+		if isGitHub(name.Host) {
 			p.repos = append(p.repos, name)
 		}
 	}

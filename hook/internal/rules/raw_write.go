@@ -28,7 +28,7 @@ func rawWrite(c *call) *finding {
 			return found(reason, c.ghHints(cmd)...)
 		}
 		for _, r := range httpRequests(cmd) {
-			if r.toGitHub() && r.effect() != reads {
+			if r.toGitHub(c.lookups.IsGitHub) && r.effect() != reads {
 				return found(fmt.Sprintf("%s would send %s %s, and nothing checks its target", cmd.Name, show(r.method), show(r.url)),
 					append(reviewHints(r), "The same request, checked: "+apiCommand(cmd, r))...)
 			}
@@ -110,7 +110,7 @@ func (c *call) lineWithSafegh() string {
 func (c *call) obstacleTo(command string) *decision.Decision {
 	e := c.Event
 	e.Call.Shell = command
-	suggested, err := newCall(c.ctx, e, c.root, c.policy)
+	suggested, err := newCall(c.ctx, e, c.root, c.policy, c.lookups)
 	if err != nil {
 		return nil
 	}

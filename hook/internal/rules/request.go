@@ -2,13 +2,19 @@ package rules
 
 import (
 	"encoding/json"
-	"net/http"
 	"strings"
 
 	"github.com/safegh/safegh/graphql"
 	"github.com/safegh/safegh/hook/internal/shell"
-	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/route"
+)
+
+// These are spelled out here so that judging does not link net/http.
+const (
+	methodGet  = "GET"
+	methodHead = "HEAD"
+	methodPost = "POST"
+	methodPut  = "PUT"
 )
 
 // A request is what an HTTP client on the command line would send.
@@ -34,12 +40,12 @@ func (r request) split() (host string, path []string, prefixed bool) {
 }
 
 // toGitHub reports whether the URL is on one of GitHub's API hosts.
-func (r request) toGitHub() bool {
+func (r request) toGitHub(isGitHub func(host string) bool) bool {
 	host, path, prefixed := r.split()
 	if name, _, _ := strings.Cut(host, "."); !prefixed && name != "api" && name != "uploads" {
 		return false
 	}
-	_, known := login.SiteOf(host, login.Sites())
+	known := isGitHub(host)
 	// An Enterprise Server that gh is not logged in to is told by its name, or by its routes.
 	remote := strings.Contains(host, ".") && !strings.HasPrefix(host, "127.")
 	return known || prefixed && (strings.HasPrefix(host, "github.") || remote && len(path) > 2 && path[0] == "repos")
@@ -50,7 +56,7 @@ func (r request) effect() effect {
 	switch {
 	case strings.Contains(r.method, shell.Unknown):
 		return mayWrite
-	case route.IsGraphQL(path) && (r.method != http.MethodGet || len(r.queries) > 0):
+	case route.IsGraphQL(path) && (r.method != methodGet || len(r.queries) > 0):
 		mutations, known := r.mutations()
 		if len(mutations) > 0 {
 			return writes

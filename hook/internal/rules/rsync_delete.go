@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/seen"
 )
@@ -18,10 +19,12 @@ func rsyncDeletes(args shell.Args) bool {
 	return slices.ContainsFunc(args.Flags, func(flag shell.Flag) bool { return flag.Name == "--del" || strings.HasPrefix(flag.Name, "--delete") })
 }
 
+// DryRunScope is the name under which the dry runs of e's session are kept among the seen IDs.
+func DryRunScope(e event.Event) string { return "rsync " + e.Agent + " " + e.Session }
+
 // rsyncDelete finds an rsync that deletes, unless the agent has seen its dry run
 // in an earlier call. One on the same line would have had no reader.
 func rsyncDelete(c *call) *finding {
-	session := "rsync " + c.Agent + " " + c.Session
 	return first(c.Commands, func(cmd *shell.Command) *finding {
 		if cmd.Name != "rsync" {
 			return nil
@@ -32,10 +35,10 @@ func rsyncDelete(c *call) *finding {
 		}
 		transfer := []string{transferKey(cmd, args)}
 		if args.Has("-n", "--dry-run") {
-			c.afterwards = append(c.afterwards, func() error { return seen.Add(session, transfer, time.Now()) })
+			c.effects.Memory.DryRuns = append(c.effects.Memory.DryRuns, transfer...)
 			return nil
 		}
-		if missing, err := seen.Missing(session, transfer, time.Now()); err == nil && len(missing) == 0 {
+		if missing, err := seen.Missing(DryRunScope(c.Event), transfer, time.Now()); err == nil && len(missing) == 0 {
 			return nil
 		}
 		return found("rsync --delete removes whatever the destination has and the source lacks, and this session has not seen its dry run",

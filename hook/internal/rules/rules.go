@@ -1,6 +1,8 @@
 // Package rules judges one tool call. Each rule is a file with one function,
 // named in the list below, that reads the neutral call and the commands that the
 // shell walk found, and never the command's text.
+//
+// Judging changes nothing. What has to be stored or removed is returned as [Effects], for the caller to carry out.
 package rules
 
 import (
@@ -9,10 +11,10 @@ import (
 	"sync"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/guard"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
@@ -35,7 +37,7 @@ func inOrder(kind event.Kind) []rule {
 		return nil
 	}
 	return []rule{
-		{decision.CallCap, callCap}, // first, since it counts every call
+		{decision.CallCap, callCap}, // first, since every call is counted
 		{decision.SelfGrant, selfGrant},
 		{decision.BodyExpansion, bodyExpansion}, // before the rules that the backticked words would meet
 		{decision.RawWrite, rawWrite},
@@ -73,11 +75,14 @@ type call struct {
 	event.Event
 	*shell.Script
 	// local leaves out the commands that run elsewhere, where safegh, its files and the checkout are not.
-	local  []*shell.Command
-	ctx    context.Context
-	root   string // of the checkout that the agent works in, or ""
-	policy *policy.Policy
-	paths  resolver
+	local   []*shell.Command
+	ctx     context.Context
+	root    string // of the checkout that the agent works in, or ""
+	policy  *policy.Policy
+	paths   resolver
+	lookups Lookups
+	// policyFault is why the user's policy could not be loaded, if the defaults stand in for it.
+	policyFault *decision.Decision
 
 	// Each of these is computed at most once, and only if a rule asks.
 	checkout func() (*checkout.Checkout, error)
@@ -85,60 +90,61 @@ type call struct {
 	changes  func() []change
 	mode     func() (guard.Mode, error)
 
-	afterwards []func() error
+	effects Effects
 }
 
 // A Judgement is the answer to one event.
 type Judgement struct {
-	Decision *decision.Decision // nil for no opinion
+	// Decision is nil for no opinion. It leaves out what depends on Effects, which [Judgement.After] adds.
+	Decision *decision.Decision
 	Commands []*shell.Command
+	Effects  Effects
 
-	afterwards []func() error
-}
-
-// Remember stores what later calls need to know of this one, unless it was stopped.
-func (j Judgement) Remember() {
-	if j.Decision == nil || j.Decision.Verdict >= decision.Warn {
-		for _, store := range j.afterwards {
-			_ = store() // what is not remembered is denied later, with a hint
-		}
-	}
+	call  *call
+	ruled *decision.Decision // Decision, without the word on a broken policy
 }
 
 // Judge applies the rules to an event.
-func Judge(ctx context.Context, e event.Event) Judgement {
+func Judge(ctx context.Context, e event.Event, lookups Lookups) Judgement {
 	root := checkout.Root(e.Dir)
-	p, broken := policy.Load(root)
-	c, err := newCall(ctx, e, root, p)
+	p, fault := policy.Load(root)
+	c, err := newCall(ctx, e, root, p, lookups)
 	if err != nil {
 		return Judgement{Decision: decision.Refuse(decision.Unreadable, "the command cannot be checked: "+err.Error(),
 			"Smaller commands pass, and a file tool can write long text to a file.")}
 	}
-	d := c.decide()
+	c.policyFault = fault
+	ruled := c.decide()
 	switch e.Kind {
 	case event.Prompt:
-		c.resetCount()
-		fallthrough
+		c.effects.ResetCount = guard.InUse() && len(session.Read(e).Calls) > 0
+		c.watchLogs()
 	case event.BeforeTool, event.SessionStart:
 		c.watchLogs()
 	}
-	if broken != nil && e.Kind == event.BeforeTool {
-		note := "safegh is judging by its defaults, because " + broken.Reason
-		if d == nil {
-			d = &decision.Decision{Verdict: decision.Warn, Rule: decision.BadPolicy, Reason: note}
-		} else {
-			d.Hints = append(d.Hints, note)
-		}
-	}
-	return Judgement{Decision: d, Commands: c.Commands, afterwards: c.afterwards}
+	return Judgement{Decision: c.withPolicyFault(ruled), Commands: c.Commands, Effects: c.effects, call: c, ruled: ruled}
 }
 
-func newCall(ctx context.Context, e event.Event, root string, p *policy.Policy) (c *call, err error) {
-	c = &call{Event: e, Script: &shell.Script{}, ctx: ctx, root: root, policy: p, paths: resolver{}}
+// withPolicyFault adds to the decision on a tool call that the user's policy is broken, if it is.
+func (c *call) withPolicyFault(d *decision.Decision) *decision.Decision {
+	if c.policyFault == nil || c.Kind != event.BeforeTool {
+		return d
+	}
+	note := "safegh is judging by its defaults, because " + c.policyFault.Reason
+	if d == nil {
+		return &decision.Decision{Verdict: decision.Warn, Rule: decision.BadPolicy, Reason: note}
+	}
+	noted := *d
+	noted.Hints = append(slices.Clip(d.Hints), note)
+	return &noted
+}
+
+func newCall(ctx context.Context, e event.Event, root string, p *policy.Policy, lookups Lookups) (c *call, err error) {
+	c = &call{Event: e, Script: &shell.Script{}, ctx: ctx, root: root, policy: p, paths: resolver{}, lookups: lookups}
 	c.checkout = sync.OnceValues(func() (*checkout.Checkout, error) { return checkout.Open(ctx, e.Dir) })
 	c.pushes, c.changes, c.mode = sync.OnceValue(c.findPushes), sync.OnceValue(c.findChanges), sync.OnceValues(c.findMode)
 	if e.Call.Shell != "" {
-		if c.Script, err = shell.Walk(e.Call.Shell, e.Dir, sync.OnceValue(ghargs.UserAliases)); err != nil {
+		if c.Script, err = shell.Walk(e.Call.Shell, e.Dir, sync.OnceValue(lookups.GhAliases)); err != nil {
 			return nil, err
 		}
 	}
@@ -148,18 +154,28 @@ func newCall(ctx context.Context, e event.Event, root string, p *policy.Policy) 
 
 // decide returns the strictest decision of any rule.
 func (c *call) decide() (strictest *decision.Decision) {
-	consider := func(d *decision.Decision) {
-		if d != nil && d.Verdict != decision.Allow && (strictest == nil || d.Verdict < strictest.Verdict) {
-			strictest = d
-		}
-	}
 	for _, r := range inOrder(c.Kind) {
-		if consider(c.apply(r)); strictest != nil && strictest.Verdict == decision.Deny {
+		strictest = stricter(strictest, c.apply(r))
+		if strictest != nil && strictest.Verdict == decision.Deny {
 			return strictest
 		}
 	}
 	for _, custom := range c.policy.Custom {
-		consider(c.applyCustom(custom))
+		strictest = stricter(strictest, c.applyCustom(custom))
+	}
+	return strictest
+}
+
+// stricter returns the earlier decision unless the later is stricter, and nil if neither objects.
+func stricter(earlier, later *decision.Decision) *decision.Decision {
+	var strictest *decision.Decision
+	for _, d := range []*decision.Decision{earlier, later} {
+		if d == nil || d.Verdict == decision.Allow {
+			continue
+		}
+		if strictest == nil || d.Verdict < strictest.Verdict {
+			strictest = d
+		}
 	}
 	return strictest
 }
@@ -168,7 +184,11 @@ func (c *call) apply(r rule) *decision.Decision {
 	if c.policy.Verdict(r.name, repo.Name{}) == decision.Allow {
 		return nil
 	}
-	f := r.check(c)
+	return c.decisionOn(r.name, r.check(c))
+}
+
+// decisionOn gives a rule's finding, which may be nil, the verdict that the policy sets.
+func (c *call) decisionOn(rule string, f *finding) *decision.Decision {
 	if f == nil {
 		return nil
 	}
@@ -178,7 +198,8 @@ func (c *call) apply(r rule) *decision.Decision {
 	for i, hint := range f.hints {
 		f.hints[i] = elide(hint)
 	}
-	return &decision.Decision{Verdict: c.policy.Verdict(r.name, f.target), Rule: r.name, Reason: elide(f.reason), Hints: f.hints}
+	verdict := c.policy.Verdict(rule, f.target)
+	return &decision.Decision{Verdict: verdict, Rule: rule, Reason: elide(f.reason), Hints: f.hints}
 }
 
 // origin is the repository of the checkout that the agent works in, if there is one.

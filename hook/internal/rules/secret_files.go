@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cli/go-gh/v2/pkg/config"
-
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/xdg"
 )
@@ -22,14 +20,14 @@ const (
 )
 
 // secretKind says what kind of secret is at path, which may be a pattern, or returns "".
-func secretKind(path string) string {
-	if kind := kindByName(path); kind != "" {
+func (c *call) secretKind(path string) string {
+	if kind := c.kindByName(path); kind != "" {
 		return kind
 	}
 	dir, pattern := filepath.Split(path)
 	if !strings.ContainsAny(pattern, "*?[") {
 		if target, err := os.Readlink(path); err == nil {
-			return kindByName(shell.Path(dir, target))
+			return c.kindByName(shell.Path(dir, target))
 		}
 		return ""
 	}
@@ -38,14 +36,14 @@ func secretKind(path string) string {
 		return ""
 	}
 	for _, name := range []string{".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", ".netrc", "credentials", "hosts.yml"} {
-		if kind := kindByName(dir + name); kind != "" && matches(pattern, name) {
+		if kind := c.kindByName(dir + name); kind != "" && matches(pattern, name) {
 			return kind
 		}
 	}
 	return ""
 }
 
-func kindByName(path string) string {
+func (c *call) kindByName(path string) string {
 	name, folder := strings.ToLower(filepath.Base(path)), filepath.Base(filepath.Dir(path))
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
 	has := func(words string) bool {
@@ -61,7 +59,7 @@ func kindByName(path string) string {
 	case oneOf(name, ".netrc _netrc .git-credentials .pgpass .pypirc .aws"), folder == ".aws" && (name == "credentials" || name == "*"),
 		name == ".npmrc" && filepath.Dir(path) == xdg.Home(), strings.HasSuffix(path, "/.config/git/credentials"):
 		return credentialFile
-	case (name == "hosts.yml" || name == "*") && (folder == "gh" && strings.Contains(path, "/.config/") || filepath.Dir(path) == config.ConfigDir()):
+	case (name == "hosts.yml" || name == "*") && (folder == "gh" && strings.Contains(path, "/.config/") || filepath.Dir(path) == c.lookups.GhConfigDir()):
 		return ghToken
 	case name == ".ssh", len(parts) > 1 && strings.HasPrefix(name, "id_") && oneOf(parts[1], "rsa dsa ecdsa ed25519"):
 		return privateKey

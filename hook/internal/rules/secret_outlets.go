@@ -137,7 +137,7 @@ func sentWords(cmd *shell.Command) []shell.Word {
 
 // strayCopies returns the sources of a copy that would not be guarded where it ends up.
 // folders are those that the line has made by then.
-func strayCopies(cmd *shell.Command, folders map[string]bool) []string {
+func (c *call) strayCopies(cmd *shell.Command, folders map[string]bool) []string {
 	if !oneOf(cmd.Name, "cp mv install rsync scp") {
 		return nil
 	}
@@ -146,7 +146,7 @@ func strayCopies(cmd *shell.Command, folders map[string]bool) []string {
 	var stray []string
 	for i, to := range t.destinations(cmd) {
 		from, path := cmd.Path(t.from[i]), cmd.Path(to)
-		stays := kindByName(path) == envFile || kindByName(path) != "" && filepath.Dir(path) == filepath.Dir(from) || filepath.Base(filepath.Dir(path)) == ".ssh"
+		stays := c.kindByName(path) == envFile || c.kindByName(path) != "" && filepath.Dir(path) == filepath.Dir(from) || filepath.Base(filepath.Dir(path)) == ".ssh"
 		if !t.dryRun && (isRemote(t.to) || !stays) {
 			stray = append(stray, t.from[i])
 		}

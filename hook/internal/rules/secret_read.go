@@ -21,7 +21,7 @@ const (
 // secretRead finds a secret on its way to the agent's transcript, to another file or to another machine.
 func secretRead(c *call) *finding {
 	for _, path := range c.Call.Reads {
-		if kind := secretKind(path); kind != "" {
+		if kind := c.secretKind(path); kind != "" {
 			return leak(c.Call.Tool+" would show "+show(path), kind)
 		}
 	}
@@ -33,17 +33,17 @@ func secretRead(c *call) *finding {
 			}
 		}
 		for _, name := range printedFiles(cmd) {
-			if kind := secretKind(cmd.Path(name)); kind != "" && !hidesValues(cmd, kind) && tracer.escapes(cmd.Stdout, kind) {
+			if kind := c.secretKind(cmd.Path(name)); kind != "" && !hidesValues(cmd, kind) && tracer.escapes(cmd.Stdout, kind) {
 				return leak(cmd.Name+" would print "+show(name), kind)
 			}
 		}
 		if oneOf(cmd.Name, "read mapfile readarray") && cmd.Stdin.Kind == shell.File {
-			if kind := secretKind(cmd.Stdin.Path); kind != "" && tracer.passedOn(cmd.Stdin, kind) {
+			if kind := c.secretKind(cmd.Stdin.Path); kind != "" && tracer.passedOn(cmd.Stdin, kind) {
 				return leak("what is read from "+show(cmd.Stdin.Path)+" would be printed", kind)
 			}
 		}
-		for _, name := range append(sentFiles(cmd), strayCopies(cmd, folders)...) {
-			if kind := secretKind(cmd.Path(name)); kind != "" {
+		for _, name := range append(sentFiles(cmd), c.strayCopies(cmd, folders)...) {
+			if kind := c.secretKind(cmd.Path(name)); kind != "" {
 				return leak(cmd.Name+" would copy or send "+show(name), kind)
 			}
 		}

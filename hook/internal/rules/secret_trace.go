@@ -22,7 +22,7 @@ type trail struct {
 // escapes reports whether a secret that is written to s would be shown, stored unguarded or sent.
 func (t *tracer) escapes(s *shell.Stream, kind string) bool {
 	if s.Kind == shell.File {
-		return kindByName(s.Path) == ""
+		return t.kindByName(s.Path) == ""
 	}
 	return s.Kind == shell.Agent || t.passedOn(s, kind)
 }
@@ -49,7 +49,7 @@ func (t *tracer) passedOn(s *shell.Stream, kind string) bool {
 		switch {
 		case piped && slices.Contains(sentFiles(cmd), "-"), slices.ContainsFunc(sentWords(cmd), holds):
 			return true
-		case cmd.Name == "tee" && slices.ContainsFunc(shell.Syntax{}.Read(cmd.Args).Operands, func(file shell.Word) bool { return kindByName(cmd.Path(file.Text)) == "" }):
+		case cmd.Name == "tee" && slices.ContainsFunc(shell.Syntax{}.Read(cmd.Args).Operands, func(file shell.Word) bool { return t.kindByName(cmd.Path(file.Text)) == "" }):
 			return true
 		}
 		prints := len(printedFiles(cmd)) > 0 && (piped || oneOf(cmd.Name, printers)) || oneOf(cmd.Name, "echo printf") && slices.ContainsFunc(cmd.Args, holds)

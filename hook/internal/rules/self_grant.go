@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/shell"
-	"github.com/safegh/safegh/internal/contain"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/textfile"
 	"github.com/safegh/safegh/internal/xdg"
@@ -30,17 +28,17 @@ func selfGrant(c *call) *finding {
 			return found("this would change "+show(ch.path)+", which holds safegh's policy or state", userDecides+".")
 		}
 	}
-	for _, settings := range agents.SettingsFiles(c.root) {
+	for _, settings := range c.lookups.SettingsFiles(c.root) {
 		file := c.area(settings.Path)
 		for _, ch := range c.changes() {
 			switch {
 			case !ch.touches(file):
-			case removesHook(ch, settings):
+			case c.removesHook(ch, settings):
 				return found("this would take safegh's hook out of "+settings.Path+", or rewrite that file unseen", userDecides+".",
 					"An edit with a file tool passes if it leaves the hook's entry as it is.")
 			case c.dropsPrefix(ch, settings):
 				return found("this change to "+settings.Path+" would take Claude Code's shell lines out of safegh-run", userDecides+".",
-					"An edit with a file tool passes if it leaves "+contain.PrefixVariable+" as it is.")
+					"An edit with a file tool passes if it leaves "+c.lookups.PrefixVariable+" as it is.")
 			}
 		}
 	}
@@ -70,31 +68,30 @@ func (c *call) loosens(cmd *shell.Command) *finding {
 	return nil
 }
 
-func removesHook(ch change, settings agents.SettingsFile) bool {
+func (c *call) removesHook(ch change, settings SettingsFile) bool {
 	text, err := textfile.ReadFile(settings.Path)
 	before := string(text)
 	if ch.edit == nil || ch.removes {
 		// What a shell command leaves in the file cannot be known. The hook is running, so a user's file that cannot be read may hold it.
-		return agents.CountHooks(before) > 0 || err != nil && !settings.Project && ch.path == settings.Path || disablesHooks(ch.text)
+		return c.lookups.CountHooks(before) > 0 || err != nil && !settings.Project && ch.path == settings.Path || disablesHooks(ch.text)
 	}
 	old, after, _ := ch.texts()
-	movesIt := agents.CountHooks(before) > 0 && countToolEvents(after) < countToolEvents(old)
-	return agents.CountHooks(after) < agents.CountHooks(old) || movesIt || disablesHooks(after) && !disablesHooks(old)
+	movesIt := c.lookups.CountHooks(before) > 0 && countToolEvents(after) < countToolEvents(old)
+	return c.lookups.CountHooks(after) < c.lookups.CountHooks(old) || movesIt || disablesHooks(after) && !disablesHooks(old)
 }
 
 // dropsPrefix reports whether the change removes the prefix of install --contain, or hides the user's behind a checkout's.
-func (c *call) dropsPrefix(ch change, settings agents.SettingsFile) bool {
+func (c *call) dropsPrefix(ch change, settings SettingsFile) bool {
 	before, after, known := ch.texts()
 	if !known || ch.removes { // which may be of a folder above the file
 		before, after = smallFile(settings.Path), ch.text
 	}
-	old, wasSet, wasContained := agents.PrefixInText(before)
-	prefix, set, contained := agents.PrefixInText(after)
+	old, wasSet, wasContained := c.lookups.PrefixInText(before)
+	prefix, set, contained := c.lookups.PrefixInText(after)
 	if contained || wasContained || !settings.Project || !set || wasSet && prefix == old {
 		return wasContained && !contained
 	}
-	inForce, found := agents.FindShellPrefix(agents.Target{Checkout: c.root})
-	return found && inForce.HiddenBy == ""
+	return c.lookups.Contained(c.root)
 }
 
 // countToolEvents counts the agents' names for the event before a tool call.

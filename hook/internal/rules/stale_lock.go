@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -12,9 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/guard"
-	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/textfile"
 )
 
@@ -23,65 +20,53 @@ const (
 	lockGrace          = 30 * time.Second
 )
 
-// staleLocks releases the policy's lock files that are past their time, and says what it did or could not read.
+// staleLocks lists the policy's lock files that are past their time or cannot be read.
+// What there is to say of them is known once they are released: see [Judgement.After].
 func staleLocks(c *call) *finding {
-	var said []string
 	for _, pattern := range c.policy.Locks {
 		if !filepath.IsAbs(pattern) {
 			pattern = filepath.Join(guard.Root(c.Dir), pattern)
 		}
 		for _, path := range matching(pattern) {
-			entry := journal.Entry{Outcome: journal.Cleaned, Action: c.Agent + " release lock", Target: path, Rule: decision.StaleLock}
-			var err error
-			if entry.Detail, err = releaseLock(path); errors.Is(err, os.ErrNotExist) {
-				continue // its holder, or another session, was first
-			} else if err != nil {
-				entry.Outcome, entry.Detail = journal.Warned, fmt.Sprintf("the lock %s is left as it is: %v", path, err)
-			}
-			if entry.Detail != "" {
-				_ = journal.Append(&entry) // the agent is told as well
-				said = append(said, entry.Detail)
+			switch lock, stale, err := readLock(path); {
+			case errors.Is(err, os.ErrNotExist): // its holder, or another session, was first
+			case err != nil:
+				c.effects.Locks = append(c.effects.Locks, Lock{Path: path, Err: err})
+			case stale:
+				c.effects.Locks = append(c.effects.Locks, lock)
 			}
 		}
 	}
-	if len(said) == 0 {
-		return nil
-	}
-	return found(said[0], said[1:]...)
+	return nil
 }
 
-// releaseLock returns "" for a lock that is still in its time.
-func releaseLock(path string) (string, error) {
+func readLock(path string) (lock Lock, stale bool, err error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", cmp.Or(err, errors.New("it is not a file"))
+		return Lock{}, false, cmp.Or(err, errors.New("it is not a file"))
 	}
 	text, err := textfile.ReadFile(path)
 	if err != nil {
-		return "", err
+		return Lock{}, false, err
 	}
-	var lock struct {
+	var fields struct {
 		LockedBy         any
 		CreatedAt        json.RawMessage
 		ExpectedDuration json.Number
 	}
-	if err := json.Unmarshal(text, &lock); err != nil {
-		return "", fmt.Errorf("it is not a lock's JSON: %w", err)
+	if err := json.Unmarshal(text, &fields); err != nil {
+		return Lock{}, false, fmt.Errorf("it is not a lock's JSON: %w", err)
 	}
-	created, err := readTime(strings.Trim(string(lock.CreatedAt), `"`))
-	seconds, _ := cmp.Or(lock.ExpectedDuration, json.Number(strconv.Itoa(defaultLockSeconds))).Float64()
-	switch overdue := time.Since(created).Seconds() - seconds; {
-	case err != nil:
-		return "", err
-	case lock.LockedBy == nil || seconds < 0:
-		return "", errors.New("it has no lockedBy, or a negative expectedDuration")
-	case overdue <= lockGrace.Seconds():
-		return "", nil
+	created, err := readTime(strings.Trim(string(fields.CreatedAt), `"`))
+	if err != nil {
+		return Lock{}, false, err
 	}
-	// Its holder may have taken it anew meanwhile.
-	if again, err := textfile.ReadFile(path); err != nil || !bytes.Equal(again, text) {
-		return "", nil
+	seconds, _ := cmp.Or(fields.ExpectedDuration, json.Number(strconv.Itoa(defaultLockSeconds))).Float64()
+	if fields.LockedBy == nil || seconds < 0 {
+		return Lock{}, false, errors.New("it has no lockedBy, or a negative expectedDuration")
 	}
-	return fmt.Sprintf("released the lock %s, which %v took at %s for %g seconds", path, lock.LockedBy, created.UTC().Format(time.RFC3339), seconds), os.Remove(path)
+	holder := fmt.Sprintf("%v took at %s for %g seconds", fields.LockedBy, created.UTC().Format(time.RFC3339), seconds)
+	overdue := time.Since(created).Seconds() - seconds
+	return Lock{Path: path, Text: text, Holder: holder}, overdue > lockGrace.Seconds(), nil
 }
 
 // readTime takes RFC 3339, or seconds or milliseconds since 1970. A time with no zone could be hours off, so it is not guessed at.

@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"context"
+
+	"github.com/safegh/safegh/internal/ghargs"
+	"github.com/safegh/safegh/internal/repo"
+)
+
+// Lookups are what the rules cannot find out cheaply by themselves. The caller gives all of them, so that
+// it decides what its program links. Each is called only when a rule needs the answer.
+type Lookups struct {
+	// Protection returns what a branch's rules on GitHub forbid, and whether all of them could be read.
+	Protection func(ctx context.Context, name repo.Name, branch string) (forbids Protection, known bool)
+	// IsGitHub reports whether a host is GitHub's own, or belongs to a server that gh is logged in to.
+	IsGitHub func(host string) bool
+	// GhAliases returns the user's gh aliases.
+	GhAliases func() ghargs.Aliases
+	// GhConfigDir returns the folder in which gh keeps its token.
+	GhConfigDir func() string
+	// CheckpointForm is the text that a session at its cap is asked to fill in.
+	CheckpointForm string
+
+	// SettingsFiles lists every agent's, whether or not they exist. root is the checkout's, and may be empty.
+	SettingsFiles func(root string) []SettingsFile
+	// CountHooks returns how many registrations of safegh's hook are in a settings file, or in a part of one.
+	CountHooks func(text string) int
+	// PrefixVariable is the setting by which Claude Code hands its shell lines to another program.
+	PrefixVariable string
+	// PrefixInText returns the value that a settings file gives it, and whether that is safegh-run.
+	PrefixInText func(text string) (prefix string, set, contained bool)
+	// Contained reports whether Claude Code's shell lines run in safegh-run in the checkout at root.
+	Contained func(root string) bool
+}
+
+// A Protection says what a branch's rules forbid.
+type Protection struct {
+	Push, Rewrite, Delete bool
+}
+
+// A SettingsFile is an agent's, in which the hook can be registered or switched off.
+type SettingsFile struct {
+	Path    string
+	Project bool
+}
