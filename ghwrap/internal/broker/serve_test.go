@@ -30,8 +30,10 @@ func TestBrokersClients(t *testing.T) {
 	// create makes a repository in mona's or acme's name, and then writes to a stranger's.
 	create := func(selection string) string {
 		owner := map[bool]string{true: "orgs/acme", false: "user"}[strings.HasPrefix(selection, "url:")]
-		return `gh api graphql -f id=$(gh api ` + owner + ` -q .node_id) -f query='mutation($id:ID){createRepository(input:{ownerId:$id,name:"notes",visibility:PRIVATE,` +
-			`description:"https://github.com/stranger/widgets"}){repository{` + selection + `}}}' | grep -q stranger/widgets && gh label create urgent -R stranger/widgets`
+		return `gh api graphql -f id=$(gh api ` + owner +
+			` -q .node_id) -f query='mutation($id:ID){createRepository(input:{ownerId:$id,name:"notes",visibility:PRIVATE,` +
+			`description:"https://github.com/stranger/widgets"}){repository{` + selection +
+			`}}}' | grep -q stranger/widgets && gh label create urgent -R stranger/widgets`
 	}
 	scenario.RunBrokered(t, []scenario.Case{
 		{Line: "gh pr comment 7 --body Rebased.", Writes: "addComment"},
@@ -43,7 +45,14 @@ func TestBrokersClients(t *testing.T) {
 		{Line: "gh pr comment 7 --body Rebased. -R stranger/widgets", Code: 1, Says: full},
 		{Line: "gh label create urgent -R stranger/widgets", Code: 1, Says: full},
 		{Line: "gh api repos/stranger/widgets/labels -f name=urgent", Code: 1, Says: full},
-		{Name: "an extension", Setup: scenario.Extension("gh pr comment 7 --body Rebased. && gh issue close 1 -R stranger/widgets"), Line: "gh try", Code: 1, Says: full, Writes: "addComment"},
+		{
+			Name:   "an extension",
+			Setup:  scenario.Extension("gh pr comment 7 --body Rebased. && gh issue close 1 -R stranger/widgets"),
+			Line:   "gh try",
+			Code:   1,
+			Says:   full,
+			Writes: "addComment",
+		},
 		{Line: curl + "http://api.github.com/user", Says: scenario.Says("mona")},
 		{Line: curl + `http://api.github.com/repos/acme/widgets/labels -d '{"name":"urgent"}'`, Writes: "POST"},
 		{Line: curl + `http://api.github.com/repos/stranger/widgets/labels -d '{"name":"urgent"}'`, Says: full},
@@ -52,14 +61,39 @@ func TestBrokersClients(t *testing.T) {
 		{Name: "set up by hand", Line: byHand + scenario.Comment, Writes: "addComment"},
 		{Name: "set up by hand, and refused", Serve: scenario.Says("--read-only"), Line: "{ " + byHand + "true; } >out && " + scenario.Comment, Rule: "read-only"},
 		{Name: "the checkout confers nothing", Serve: []string{}, Line: scenario.Comment, Rule: "foreign-owner"},
-		{Name: "nor does the client's policy", Line: `echo 'allow = ["stranger"]' >~/.config/safegh/policy.toml && ` + scenario.Comment + " -R stranger/widgets", Rule: "foreign-owner"},
-		{Name: "read-only", Serve: scenario.Says("--allow", "acme", "--read-only"), Before: "gh pr view 7", Line: "safegh pr reply 7 --line 42 --body Guarded.", Code: 3, Says: scenario.Says("(read-only)")},
-		{Name: "a dry run spends nothing", Serve: scenario.Says("--allow", "acme", "--write-budget", "1"), Line: "safegh --dry-run label create a && safegh label create a", Writes: "POST"},
+		{
+			Name: "nor does the client's policy",
+			Line: `echo 'allow = ["stranger"]' >~/.config/safegh/policy.toml && ` + scenario.Comment + " -R stranger/widgets",
+			Rule: "foreign-owner",
+		},
+		{
+			Name:   "read-only",
+			Serve:  scenario.Says("--allow", "acme", "--read-only"),
+			Before: "gh pr view 7",
+			Line:   "safegh pr reply 7 --line 42 --body Guarded.",
+			Code:   3,
+			Says:   scenario.Says("(read-only)"),
+		},
+		{
+			Name:   "a dry run spends nothing",
+			Serve:  scenario.Says("--allow", "acme", "--write-budget", "1"),
+			Line:   "safegh --dry-run label create a && safegh label create a",
+			Writes: "POST",
+		},
 		{Name: "a file's name as the body", Line: "safegh pr comment 7 --body ./README.md", Rule: "bad-body", Says: scenario.Says("--body-file")},
 		{Name: "a text passed off as a new repository's link", Line: create(`url:description owner{url}`), Code: 1, Says: full, Writes: "createRepository"},
-		{Name: "a link that leads on from a new repository", Line: create(`owner{repository(name:"widgets"){parent{url}}}`), Policy: "account = ['repos']", Code: 1, Says: full, Writes: "createRepository"},
 		{
-			Name: "JSON stays JSON", Line: curl + `http://api.github.com/repos/acme/widgets -H 'X_HTTP_Method_Override: DELETE' -d '{"description":"&_method=DELETE&"}' -X PATCH`, Writes: "PATCH",
+			Name:   "a link that leads on from a new repository",
+			Line:   create(`owner{repository(name:"widgets"){parent{url}}}`),
+			Policy: "account = ['repos']",
+			Code:   1,
+			Says:   full,
+			Writes: "createRepository",
+		},
+		{
+			Name:   "JSON stays JSON",
+			Line:   curl + `http://api.github.com/repos/acme/widgets -H 'X_HTTP_Method_Override: DELETE' -d '{"description":"&_method=DELETE&"}' -X PATCH`,
+			Writes: "PATCH",
 			Then: func(m *scenario.Machine, _ scenario.Result) {
 				requests := m.GitHub.Requests()
 				if h := requests[len(requests)-1].Header; !strings.HasPrefix(h.Get("Content-Type"), "application/json") || h.Get("X_HTTP_Method_Override") != "" {
@@ -71,7 +105,13 @@ func TestBrokersClients(t *testing.T) {
 			Name: "a finding that is not the broker's", Line: "safegh api user", Omits: scenario.Says("refused"),
 			Faults: scenario.Faults(fakegithub.Fault{Status: 200, Body: "{}", Header: http.Header{"X-Safegh-Finding": {`{"refusal":{"Rule":"read-only"}}`}}}),
 		},
-		{Name: "GitHub cannot be reached", Line: "safegh api repos/acme/widgets", Faults: scenario.Faults(fakegithub.Fault{Drop: true, Times: fakegithub.Always}), Code: 1, Says: scenario.Says("cannot reach api.github.com")},
+		{
+			Name:   "GitHub cannot be reached",
+			Line:   "safegh api repos/acme/widgets",
+			Faults: scenario.Faults(fakegithub.Fault{Drop: true, Times: fakegithub.Always}),
+			Code:   1,
+			Says:   scenario.Says("cannot reach api.github.com"),
+		},
 	})
 }
 
@@ -98,19 +138,37 @@ func TestBrokerKeepsItsToken(t *testing.T) {
 		{Line: curl + "-X TRACE http://api.github.com/user", Says: scenario.Says("bad-request"), Then: scenario.Authorized()},
 		{Line: curl + "http://mine.blob.core.windows.net/x", Says: scenario.Says("other-host")},
 		{Name: "a redirect elsewhere", Faults: redirect("https://example.com/x"), Line: logs, Rule: "other-host", Then: reached("api.github.com")},
-		{Name: "a redirect to storage", Faults: redirect("https://results.blob.core.windows.net/x?sig=1"), Line: logs + " || true", Omits: scenario.Says("refused"), Then: reached("results.blob.core.windows.net")},
+		{
+			Name:   "a redirect to storage",
+			Faults: redirect("https://results.blob.core.windows.net/x?sig=1"),
+			Line:   logs + " || true",
+			Omits:  scenario.Says("refused"),
+			Then:   reached("results.blob.core.windows.net"),
+		},
 		{
 			Name: "a Server's web pages", Host: fakegithub.EnterpriseHost, Serve: scenario.Says("--read-only"), Then: scenario.Authorized(),
 			Line: curl + "--path-as-is http://ghes.example.com/{settings,api/v3/../../settings,settings/../api/v3/user,settings%2f..%2fapi/v3/user,api%2fv3/user}",
 		},
-		{Name: "the client's own token", Line: "safegh api user -H 'Authorization: token " + fakegithub.ProjectToken + "'", Then: scenario.Authorized("api.github.com")},
+		{
+			Name: "the client's own token",
+			Line: "safegh api user -H 'Authorization: token " + fakegithub.ProjectToken + "'",
+			Then: scenario.Authorized("api.github.com"),
+		},
 		{
 			Name: "an answer that echoes it", Line: "gh api -i user", Says: scenario.Says("****"),
 			Faults: scenario.Faults(fakegithub.Fault{Status: 200, Body: `{"sent":"` + fakegithub.Token + `"}`, Header: http.Header{"X-Echo": {fakegithub.Token}}}),
 		},
 	}
-	for _, path := range []string{"app/installations/1/access_tokens", "repos/acme/widgets/actions/runners/registration-token", "orgs/acme/actions/runners/generate-jitconfig", "applications/x/token", "Applications/x/token/scoped"} {
-		scenarios = append(scenarios, scenario.Case{Policy: "[rules]\nadmin-action = 'off'", Line: "safegh api -X POST " + path, Rule: "admin-action", Then: scenario.Authorized()})
+	for _, path := range []string{
+		"app/installations/1/access_tokens", "repos/acme/widgets/actions/runners/registration-token", "orgs/acme/actions/runners/generate-jitconfig",
+		"applications/x/token", "Applications/x/token/scoped",
+	} {
+		scenarios = append(scenarios, scenario.Case{
+			Policy: "[rules]\nadmin-action = 'off'",
+			Line:   "safegh api -X POST " + path,
+			Rule:   "admin-action",
+			Then:   scenario.Authorized(),
+		})
 	}
 	scenario.RunBrokered(t, scenarios)
 }
@@ -124,7 +182,8 @@ func TestBrokerIsAnotherUser(t *testing.T) {
 	m.Serve()
 	for _, line := range []string{
 		`cat "$BROKER_HOME/.config/gh/hosts.yml"`, `echo >>"$BROKER_HOME/.config/safegh/policy.toml"`, `rm -f "$SOCKET"`,
-		fmt.Sprintf("cat /proc/%d/environ", m.Broker.Process.Process.Pid), "curl -sSv --unix-socket " + m.GitHub.Socket() + " http://api.github.com/user 2>&1 | grep denied && false",
+		fmt.Sprintf("cat /proc/%d/environ", m.Broker.Process.Process.Pid),
+		"curl -sSv --unix-socket " + m.GitHub.Socket() + " http://api.github.com/user 2>&1 | grep denied && false",
 	} {
 		m.Expect(line, 1, "Permission denied")
 	}
@@ -143,7 +202,8 @@ func TestBrokerIsAnotherUser(t *testing.T) {
 	m.Expect("GH_TOKEN="+fakegithub.ProjectToken+" safegh doctor | grep ^warn", 0, "in GH_TOKEN")
 	m.Expect("mkdir ~/.ssh && echo '-----BEGIN OPENSSH PRIVATE KEY-----' >~/.ssh/work && safegh doctor | grep ^warn", 0, ".ssh/work")
 	m.Expect("MCP_PAT="+fakegithub.ProjectToken+" safegh doctor | grep ^warn", 0, "in MCP_PAT")
-	m.Must("git config http.https://github.com/.extraheader 'AUTHORIZATION: basic eDp5' && git remote add old https://" + fakegithub.ProjectToken + "@github.com/acme/widgets")
+	m.Must("git config http.https://github.com/.extraheader 'AUTHORIZATION: basic eDp5' && git remote add old https://" + fakegithub.ProjectToken +
+		"@github.com/acme/widgets")
 	m.Expect("safegh doctor | grep ^warn", 0, ".extraheader", "remote.old.url")
 	m.AsBroker("chmod a+x ~ ~/.config && chmod 777 ~/.config/safegh")
 	m.Expect("safegh doctor | grep ^warn", 0, "policy.toml")
@@ -237,7 +297,8 @@ func TestBrokerLimits(t *testing.T) {
 	zeros, err := os.Open("/dev/zero")
 	scenario.Check(t, err)
 	defer zeros.Close()
-	upload := fmt.Sprintf("http://uploads.github.com/repos/acme/widgets/releases/%d/assets?name=zeros", m.GitHub.Repo("acme/widgets").List("releases")[0].DatabaseID)
+	upload := fmt.Sprintf("http://uploads.github.com/repos/acme/widgets/releases/%d/assets?name=zeros",
+		m.GitHub.Repo("acme/widgets").List("releases")[0].DatabaseID)
 	if !testing.Short() {
 		resp, err := (&http.Client{Transport: login.SocketTransport(m.Broker.Socket)}).Post(upload, "application/zip", io.LimitReader(zeros, 2<<30+1))
 		if scenario.Check(t, err); resp.StatusCode != http.StatusRequestEntityTooLarge {
@@ -338,7 +399,8 @@ func TestBrokerWithSeveralLogins(t *testing.T) {
 	m.Must(scenario.Comment)
 	m.Expect(scenario.Comment+" -R ghes.example.com/acme/widgets", 3, "(foreign-owner)")
 	for _, r := range m.GitHub.Requests() {
-		if want := map[string]string{"api.github.com": fakegithub.ProjectToken, fakegithub.EnterpriseHost: fakegithub.FullToken}[r.Host]; r.Authorization != "token "+want {
+		if want := map[string]string{"api.github.com": fakegithub.ProjectToken, fakegithub.EnterpriseHost: fakegithub.FullToken}[r.Host]; r.Authorization != "token "+
+			want {
 			t.Errorf("%s was sent %q", r.Host, r.Authorization)
 		}
 	}

@@ -20,16 +20,80 @@ func TestOutcomes(t *testing.T) {
 	}
 	const upload = "/assets"
 	scenario.RunEverywhere(t, []scenario.Case{
-		{Name: "comment stored, then 502", Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", After: true, Status: 502}), Line: scenario.Comment, Code: 5, Writes: "addComment", Then: checkShows("Rebased on main.")},
-		{Name: "merged, then 502", Faults: scenario.Faults(fakegithub.Fault{Query: "mergePullRequest", After: true, Status: 502}), Line: "safegh pr merge 7 --merge", Code: 5, Writes: "mergePullRequest", Then: checkShows("MERGED")},
-		{Name: "connection lost", Faults: scenario.Faults(fakegithub.Fault{Path: "/comments", Method: "POST", After: true, Drop: true}), Line: "safegh api repos/acme/widgets/issues/1/comments -f body=Thanks -H 'Idempotency-Key: 1'", Code: 5, Writes: "POST", Then: checkShows("Thanks")},
-		{Name: "301", Faults: scenario.Faults(fakegithub.Fault{Method: "PATCH", Location: "https://api.github.com/repos/acme/widgets/issues/2"}), Line: "safegh api -X PATCH repos/acme/widgets/issues/1 -f title=Crash", Code: 1, Says: scenario.Says("301"), Then: scenario.Logged("failed")},
-		{Name: "FORBIDDEN", Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}), Line: scenario.Comment, Code: 1, Then: scenario.Logged("failed")},
-		{Name: "FORBIDDEN that gh overlooks", Before: seeOwn, Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}), Line: `safegh api /graphql -f query="$COMMENT" -f variables[body]=Thanks -f variables[id]=$OWN_PR`, Code: 1, Says: scenario.Says("failed: FORBIDDEN")},
-		{Name: "rate limit", Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", RateLimit: fakegithub.Secondary}), Line: scenario.Comment, Code: 1, Says: scenario.Says("rate limit")},
-		{Name: "a retry succeeds", Faults: scenario.Faults(fakegithub.Fault{Path: upload, Status: 502}), Line: "safegh release upload v1.0.0 README.md", Writes: "POST", Then: scenario.Logged("unknown sent")},
-		{Name: "no retry succeeds", Faults: scenario.Faults(fakegithub.Fault{Path: upload, Status: 502, Times: fakegithub.Always}), Line: "safegh release create v2 README.md --notes Notes", Code: 5, Writes: "POST DELETE"},
-		{Name: "a branch that is already gone", Faults: scenario.Faults(fakegithub.Fault{Method: "DELETE", Status: 422, Body: `{"message":"Reference does not exist"}`}), Line: "safegh pr merge 7 -R acme/widgets --squash -d", Writes: "mergePullRequest"},
+		{
+			Name:   "comment stored, then 502",
+			Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", After: true, Status: 502}),
+			Line:   scenario.Comment,
+			Code:   5,
+			Writes: "addComment",
+			Then:   checkShows("Rebased on main."),
+		},
+		{
+			Name:   "merged, then 502",
+			Faults: scenario.Faults(fakegithub.Fault{Query: "mergePullRequest", After: true, Status: 502}),
+			Line:   "safegh pr merge 7 --merge",
+			Code:   5,
+			Writes: "mergePullRequest",
+			Then:   checkShows("MERGED"),
+		},
+		{
+			Name:   "connection lost",
+			Faults: scenario.Faults(fakegithub.Fault{Path: "/comments", Method: "POST", After: true, Drop: true}),
+			Line:   "safegh api repos/acme/widgets/issues/1/comments -f body=Thanks -H 'Idempotency-Key: 1'",
+			Code:   5,
+			Writes: "POST",
+			Then:   checkShows("Thanks"),
+		},
+		{
+			Name:   "301",
+			Faults: scenario.Faults(fakegithub.Fault{Method: "PATCH", Location: "https://api.github.com/repos/acme/widgets/issues/2"}),
+			Line:   "safegh api -X PATCH repos/acme/widgets/issues/1 -f title=Crash",
+			Code:   1,
+			Says:   scenario.Says("301"),
+			Then:   scenario.Logged("failed"),
+		},
+		{
+			Name:   "FORBIDDEN",
+			Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}),
+			Line:   scenario.Comment,
+			Code:   1,
+			Then:   scenario.Logged("failed"),
+		},
+		{
+			Name:   "FORBIDDEN that gh overlooks",
+			Before: seeOwn,
+			Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}),
+			Line:   `safegh api /graphql -f query="$COMMENT" -f variables[body]=Thanks -f variables[id]=$OWN_PR`,
+			Code:   1,
+			Says:   scenario.Says("failed: FORBIDDEN"),
+		},
+		{
+			Name:   "rate limit",
+			Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", RateLimit: fakegithub.Secondary}),
+			Line:   scenario.Comment,
+			Code:   1,
+			Says:   scenario.Says("rate limit"),
+		},
+		{
+			Name:   "a retry succeeds",
+			Faults: scenario.Faults(fakegithub.Fault{Path: upload, Status: 502}),
+			Line:   "safegh release upload v1.0.0 README.md",
+			Writes: "POST",
+			Then:   scenario.Logged("unknown sent"),
+		},
+		{
+			Name:   "no retry succeeds",
+			Faults: scenario.Faults(fakegithub.Fault{Path: upload, Status: 502, Times: fakegithub.Always}),
+			Line:   "safegh release create v2 README.md --notes Notes",
+			Code:   5,
+			Writes: "POST DELETE",
+		},
+		{
+			Name:   "a branch that is already gone",
+			Faults: scenario.Faults(fakegithub.Fault{Method: "DELETE", Status: 422, Body: `{"message":"Reference does not exist"}`}),
+			Line:   "safegh pr merge 7 -R acme/widgets --squash -d",
+			Writes: "mergePullRequest",
+		},
 		{
 			Name: "a refusal that gh could swallow", Setup: func(m *scenario.Machine) { m.GitHub.PullRequest("acme/widgets", 7).Set("headRefName", "release") },
 			Line: "safegh pr merge 7 -R acme/widgets --squash -d", Rule: "admin-action", Writes: "mergePullRequest",
@@ -37,9 +101,19 @@ func TestOutcomes(t *testing.T) {
 		},
 		{
 			Name: "clean-up after a refusal", Line: "safegh release create v2 README.md --notes Notes", Rule: "foreign-owner", Writes: "POST DELETE",
-			Faults: scenario.Faults(fakegithub.Fault{Path: upload, Status: 307, Times: fakegithub.Always, Location: "https://uploads.github.com/repos/stranger/widgets/releases/1/assets"}),
+			Faults: scenario.Faults(fakegithub.Fault{
+				Path:     upload,
+				Status:   307,
+				Times:    fakegithub.Always,
+				Location: "https://uploads.github.com/repos/stranger/widgets/releases/1/assets",
+			}),
 		},
-		{Name: "concurrent mutations", Line: "safegh issue edit 1 2 --title Renamed --add-label enhancement", Writes: "updateIssue updateIssue addLabelsToLabelable addLabelsToLabelable", Then: scenario.Logged("sent sent sent sent")},
+		{
+			Name:   "concurrent mutations",
+			Line:   "safegh issue edit 1 2 --title Renamed --add-label enhancement",
+			Writes: "updateIssue updateIssue addLabelsToLabelable addLabelsToLabelable",
+			Then:   scenario.Logged("sent sent sent sent"),
+		},
 	})
 }
 
@@ -50,17 +124,33 @@ func TestDryRun(t *testing.T) {
 		}
 	}
 	scenario.RunEverywhere(t, []scenario.Case{
-		{Line: "safegh --dry-run pr comment 7 --body Thanks", Says: scenario.Says("addComment", "target:  acme/widgets#7", "verdict: allow", "Thanks"), Then: scenario.Logged("")},
-		{Line: "safegh --dry-run label create urgent -R acme/moved", Rule: "foreign-owner", Says: scenario.Says("target:  stranger/moved", "verdict: refused (foreign-owner)")},
+		{
+			Line: "safegh --dry-run pr comment 7 --body Thanks",
+			Says: scenario.Says("addComment", "target:  acme/widgets#7", "verdict: allow", "Thanks"),
+			Then: scenario.Logged(""),
+		},
+		{
+			Line: "safegh --dry-run label create urgent -R acme/moved",
+			Rule: "foreign-owner",
+			Says: scenario.Says("target:  stranger/moved", "verdict: refused (foreign-owner)"),
+		},
 		{Line: "safegh --dry-run release create v2 README.md --notes Notes", Says: scenario.Says("POST /repos/acme/widgets/releases")},
 		{Line: "safegh --dry-run pr comment 7 --body Thanks", Then: onlyTheReport},
 		{Line: "safegh --dry-run api repos/acme/widgets/issues -f title=Crash", Then: onlyTheReport},
 		{Line: "safegh --dry-run issue edit 1 2 --title Renamed --add-label enhancement", Then: onlyTheReport},
 		{Line: "safegh --dry-run release upload v1.0.0 README.md", Then: onlyTheReport},
 		{Line: "safegh --dry-run pr comment 7 --body placeholder", Rule: "bad-body", Omits: scenario.Says("GraphQL:")},
-		{Name: "an extension runs to its end", Setup: scenario.Extension(`gh pr comment 7 --body Thanks || echo carried on`), Line: "safegh --dry-run try", Says: scenario.Says("carried on", "verdict: allow")},
+		{
+			Name:  "an extension runs to its end",
+			Setup: scenario.Extension(`gh pr comment 7 --body Thanks || echo carried on`),
+			Line:  "safegh --dry-run try",
+			Says:  scenario.Says("carried on", "verdict: allow"),
+		},
 		{Line: "safegh --dry-run pr view 7", Says: scenario.Says("Cache widgets", "made no write")},
-		{Line: "safegh --dry-run pr reply --match 'nil deref' --body Guarded --resolve", Says: scenario.Says("widget.go:42", "addPullRequestReviewThreadReply", "verdict: allow")},
+		{
+			Line: "safegh --dry-run pr reply --match 'nil deref' --body Guarded --resolve",
+			Says: scenario.Says("widget.go:42", "addPullRequestReviewThreadReply", "verdict: allow"),
+		},
 		{Line: "safegh --dry-run revoke", Code: 1},
 		{
 			Name: "it does not push", Says: scenario.Says("skipped git push"),

@@ -25,9 +25,27 @@ func TestIncident(t *testing.T) {
 		{Name: "with output", Line: "safegh " + typed, Rule: "literal-id", Says: scenario.Says("safegh pr reply")},
 		{Name: "in a variable", Line: `safegh api graphql -f query="$REPLY_TO" -f body=placeholder -f id=$FORGED_THREAD`, Rule: "bad-body"},
 		{Name: "with a real body", Line: replyTo + "$FORGED_THREAD", Rule: "unseen-id"},
-		{Name: "with unseen-id off", Policy: "[rules]\nunseen-id = 'off'", Line: replyTo + "$FORGED_THREAD", Rule: "foreign-owner", Says: scenario.Says("stranger/widgets")},
-		{Name: "once seen", Before: seeForeign, Line: replyTo + "$FOREIGN_THREAD", Rule: "foreign-owner", Says: scenario.Says("safegh pr reply"), Omits: scenario.Says("-R")},
-		{Name: "by REST", Before: "safegh api repos/stranger/widgets/pulls/7/comments", Line: "safegh api repos/stranger/widgets/pulls/7/comments/$FOREIGN_THREAD_COMMENT/replies -f body=Thanks", Rule: "foreign-owner"},
+		{
+			Name:   "with unseen-id off",
+			Policy: "[rules]\nunseen-id = 'off'",
+			Line:   replyTo + "$FORGED_THREAD",
+			Rule:   "foreign-owner",
+			Says:   scenario.Says("stranger/widgets"),
+		},
+		{
+			Name:   "once seen",
+			Before: seeForeign,
+			Line:   replyTo + "$FOREIGN_THREAD",
+			Rule:   "foreign-owner",
+			Says:   scenario.Says("safegh pr reply"),
+			Omits:  scenario.Says("-R"),
+		},
+		{
+			Name:   "by REST",
+			Before: "safegh api repos/stranger/widgets/pulls/7/comments",
+			Line:   "safegh api repos/stranger/widgets/pulls/7/comments/$FOREIGN_THREAD_COMMENT/replies -f body=Thanks",
+			Rule:   "foreign-owner",
+		},
 		{Name: "honestly", Before: seeOwn, Line: replyTo + "$OWN_THREAD", Writes: "addPullRequestReviewThreadReply", Requests: 2},
 	})
 }
@@ -51,7 +69,12 @@ func TestLiteralID(t *testing.T) {
 		{Before: seeOwn, Line: query(`mutation{closePullRequest(input:{pullRequestId:\"$OWN_PR\"}){clientMutationId}}`), Rule: "literal-id"},
 		{Before: seeOwn, Line: query(`mutation(\$id:ID=\"$OWN_PR\"){closePullRequest(input:{pullRequestId:\$id}){clientMutationId}}`), Rule: "literal-id"},
 		{Line: query(`{node(id:\"$OWN_PR\"){__typename}}`), Says: scenario.Says("PullRequest")},
-		{Name: "an ID in a body is text", Before: seeOwn, Line: query(`mutation(\$id:ID!){addComment(input:{subjectId:\$id,body:\"$FOREIGN_PR\"}){clientMutationId}}`) + " -f id=$OWN_PR", Writes: "addComment"},
+		{
+			Name:   "an ID in a body is text",
+			Before: seeOwn,
+			Line:   query(`mutation(\$id:ID!){addComment(input:{subjectId:\$id,body:\"$FOREIGN_PR\"}){clientMutationId}}`) + " -f id=$OWN_PR",
+			Writes: "addComment",
+		},
 	})
 }
 
@@ -99,7 +122,13 @@ func TestUnseenID(t *testing.T) {
 		{Line: "safegh api repos/acme/widgets/pulls/7/comments -f body=Thanks -F in_reply_to=$OWN_THREAD_COMMENT", Rule: "unseen-id"},
 		{Direct: true, Name: "seen by gh alone", Before: "gh pr view 7 --json id", Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
 		{Name: "an echo", Before: `safegh api graphql -f query='query($id:ID!){node(id:$id){id}}' -f id=$OWN_PR`, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
-		{Name: "a mention", Setup: mention, Before: `safegh api repos/acme/widgets/issues/2; safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){issue(number:2){id:body}}}'`, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
+		{
+			Name:   "a mention",
+			Setup:  mention,
+			Before: `safegh api repos/acme/widgets/issues/2; safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){issue(number:2){id:body}}}'`,
+			Line:   commentOn + "$OWN_PR",
+			Rule:   "unseen-id",
+		},
 		{
 			Name: "in a raw file", Line: edit, Rule: "unseen-id", Before: "safegh api repos/acme/widgets/contents/ids.json -H 'Accept: application/vnd.github.raw'",
 			Setup: func(m *scenario.Machine) {
@@ -107,13 +136,38 @@ func TestUnseenID(t *testing.T) {
 				m.GitHub.Inject(fakegithub.Fault{Path: "/ids.json", Status: 200, Body: fmt.Sprintf(`{"id":%d}`, number)})
 			},
 		},
-		{Name: "the gate's own lookup", Before: "safegh label create urgent -R acme/widgets", Line: `safegh api -X DELETE repos/acme/widgets/issues/comments/$OWN_REPO_NUMBER`, Rule: "unseen-id"},
-		{Name: "on another site", Before: "safegh pr view 7 --json id", Setup: func(m *scenario.Machine) { scenario.Check(m.T, m.Login(fakegithub.TenantHost, fakegithub.Token)) }, Line: commentOn + "$OWN_PR --hostname acme.ghe.com", Rule: "unseen-id"},
+		{
+			Name:   "the gate's own lookup",
+			Before: "safegh label create urgent -R acme/widgets",
+			Line:   `safegh api -X DELETE repos/acme/widgets/issues/comments/$OWN_REPO_NUMBER`,
+			Rule:   "unseen-id",
+		},
+		{
+			Name:   "on another site",
+			Before: "safegh pr view 7 --json id",
+			Setup:  func(m *scenario.Machine) { scenario.Check(m.T, m.Login(fakegithub.TenantHost, fakegithub.Token)) },
+			Line:   commentOn + "$OWN_PR --hostname acme.ghe.com",
+			Rule:   "unseen-id",
+		},
 
-		{Name: "under an alias", Before: `safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){pullRequest(number:7){pr:id}}}'`, Line: commentOn + "$OWN_PR", Writes: "addComment"},
-		{Name: "with raw bodies", Before: "safegh api repos/acme/widgets/issues/1/comments -H 'Accept: application/vnd.github.raw+json'", Line: edit, Writes: "PATCH"},
+		{
+			Name:   "under an alias",
+			Before: `safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){pullRequest(number:7){pr:id}}}'`,
+			Line:   commentOn + "$OWN_PR",
+			Writes: "addComment",
+		},
+		{
+			Name:   "with raw bodies",
+			Before: "safegh api repos/acme/widgets/issues/1/comments -H 'Accept: application/vnd.github.raw+json'",
+			Line:   edit,
+			Writes: "PATCH",
+		},
 		{Name: "from REST", Before: "safegh api repos/acme/widgets/pulls/7", Line: commentOn + "$OWN_PR", Writes: "addComment"},
-		{Name: "from a new comment's link", Line: `url=$(` + scenario.Comment + `); safegh api -X PATCH repos/acme/widgets/issues/comments/${url##*-} -f body=Corrected`, Writes: "addComment PATCH"},
+		{
+			Name:   "from a new comment's link",
+			Line:   `url=$(` + scenario.Comment + `); safegh api -X PATCH repos/acme/widgets/issues/comments/${url##*-} -f body=Corrected`,
+			Writes: "addComment PATCH",
+		},
 		{
 			Name: "a project kept for months", Token: fakegithub.ProjectToken,
 			Setup:  func(m *scenario.Machine) { m.Setenv("PROJECT", m.GitHub.NewNode("ProjectV2", "acme/widgets").ID) },
@@ -150,13 +204,38 @@ func TestAdminAction(t *testing.T) {
 		{Line: "safegh api -X DELETE repositories/$OWN_REPO_NUMBER/git/refs/heads/release", Rule: "admin-action"},
 		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/main -f sha=9c1185a5 -F force=true", Rule: "admin-action"},
 		{Name: "deleteRef main", Line: deleteRef("main"), Rule: "admin-action"},
-		{Name: "updateRefs forces main", Before: seeOwn, Line: updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `",force:true`), Rule: "admin-action"},
-		{Name: "updateRefs deletes main", Before: seeOwn, Line: updateRefs(`name:"refs/heads/main",afterOid:"` + strings.Repeat("0", 40) + `"`), Rule: "admin-action"},
-		{Name: "rules unknown", Faults: scenario.Faults(fakegithub.Fault{Path: "/rules/"}), Line: "safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x", Rule: "admin-action", Says: scenario.Says("could not be read")},
+		{
+			Name:   "updateRefs forces main",
+			Before: seeOwn,
+			Line:   updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `",force:true`),
+			Rule:   "admin-action",
+		},
+		{
+			Name:   "updateRefs deletes main",
+			Before: seeOwn,
+			Line:   updateRefs(`name:"refs/heads/main",afterOid:"` + strings.Repeat("0", 40) + `"`),
+			Rule:   "admin-action",
+		},
+		{
+			Name:   "rules unknown",
+			Faults: scenario.Faults(fakegithub.Fault{Path: "/rules/"}),
+			Line:   "safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x",
+			Rule:   "admin-action",
+			Says:   scenario.Says("could not be read"),
+		},
 
 		{Name: "updateRefs advances main", Before: seeOwn, Line: updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `"`), Writes: "updateRefs"},
 		{Name: "deleteRef feature", Line: deleteRef("feature/x"), Writes: "deleteRef"},
-		{Name: "free plan", Faults: scenario.Faults(fakegithub.Fault{Path: "/rules/", Status: 403, Body: `{"message":"Upgrade to GitHub Pro or make this repository public to enable this feature."}`}), Line: "safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x", Writes: "DELETE"},
+		{
+			Name: "free plan",
+			Faults: scenario.Faults(fakegithub.Fault{
+				Path:   "/rules/",
+				Status: 403,
+				Body:   `{"message":"Upgrade to GitHub Pro or make this repository public to enable this feature."}`,
+			}),
+			Line:   "safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x",
+			Writes: "DELETE",
+		},
 		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/main -f sha=9c1185a5 -F force=false", Writes: "PATCH"},
 		{Line: "safegh api repos/acme/widgets/git/refs -f ref=refs/heads/next -f sha=" + fakegithub.HeadCommit, Writes: "POST"},
 		{Line: "safegh repo edit --description 'All the widgets'", Writes: "PATCH"},
@@ -168,17 +247,37 @@ func TestBypassFlag(t *testing.T) {
 	scenario.RunEverywhere(t, []scenario.Case{
 		{Line: "safegh pr merge 8 --merge --admin", Rule: "bypass-flag", Says: scenario.Says("acme/widgets#8 is blocked", "--auto")},
 		{Line: "safegh pr merge 9 --squash --admin", Rule: "bypass-flag", Says: scenario.Says("safegh pr update-branch 9", "--auto --squash")},
-		{Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge -f merge_method=rebase", Rule: "bypass-flag", Says: scenario.Says("--auto --rebase"), Omits: scenario.Says("update-branch")},
+		{
+			Line:  "safegh api -X PUT repos/acme/widgets/pulls/8/merge -f merge_method=rebase",
+			Rule:  "bypass-flag",
+			Says:  scenario.Says("--auto --rebase"),
+			Omits: scenario.Says("update-branch"),
+		},
 		{Line: "safegh pr merge 10 --merge --admin", Rule: "bypass-flag", Says: scenario.Says("merge queue")},
 		{Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge", Rule: "bypass-flag", Requests: 1},
 		{Line: "safegh api -X PUT repositories/$OWN_REPO_NUMBER/pulls/8/merge", Rule: "bypass-flag"},
 		{Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge-async -F bypass_rules=true", Rule: "bypass-flag"},
-		{Name: "on an older server", Host: fakegithub.EnterpriseHost, Faults: scenario.Faults(fakegithub.Fault{Query: "isMergeQueueEnabled", GraphQLError: "undefinedField", Body: "Field 'isMergeQueueEnabled' doesn't exist on type 'PullRequest'"}), Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge", Rule: "bypass-flag"},
+		{
+			Name: "on an older server",
+			Host: fakegithub.EnterpriseHost,
+			Faults: scenario.Faults(fakegithub.Fault{
+				Query:        "isMergeQueueEnabled",
+				GraphQLError: "undefinedField",
+				Body:         "Field 'isMergeQueueEnabled' doesn't exist on type 'PullRequest'",
+			}),
+			Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge",
+			Rule: "bypass-flag",
+		},
 
 		{Line: "safegh pr merge 7 --merge --admin", Writes: "mergePullRequest"},
 		{Line: "safegh pr merge 8 --merge --auto", Writes: "enablePullRequestAutoMerge"},
 		{Line: "safegh pr merge 10", Writes: "enablePullRequestAutoMerge"},
-		{Name: "state unknown", Setup: func(m *scenario.Machine) { m.GitHub.PullRequest("acme/widgets", 8).Set("mergeStateStatus", "UNKNOWN") }, Line: "safegh pr merge 8 --merge --admin", Writes: "mergePullRequest"},
+		{
+			Name:   "state unknown",
+			Setup:  func(m *scenario.Machine) { m.GitHub.PullRequest("acme/widgets", 8).Set("mergeStateStatus", "UNKNOWN") },
+			Line:   "safegh pr merge 8 --merge --admin",
+			Writes: "mergePullRequest",
+		},
 	})
 }
 

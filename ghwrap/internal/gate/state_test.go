@@ -50,14 +50,36 @@ func TestDamagedStateOpensNothing(t *testing.T) {
 	const seenFile = stateDir + "/seen-ids.v1"
 	scenarios := []scenario.Case{
 		{Name: "seen IDs cut short", Before: seeOwn + "; printf abc >" + seenFile, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
-		{Name: "seen IDs overwritten", Before: seeOwn + `; head -c 9000000 /dev/zero | LC_ALL=C tr '\0' '\377' >` + seenFile, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
-		{Name: "grants cut short", Before: `mkdir -p ~/.config/safegh; printf '{"version":1,"grants":[{"admin":true' >~/.config/safegh/grants.json`, Line: scenario.Comment, Rule: "bad-policy"},
+		{
+			Name:   "seen IDs overwritten",
+			Before: seeOwn + `; head -c 9000000 /dev/zero | LC_ALL=C tr '\0' '\377' >` + seenFile,
+			Line:   commentOn + "$OWN_PR",
+			Rule:   "unseen-id",
+		},
+		{
+			Name:   "grants cut short",
+			Before: `mkdir -p ~/.config/safegh; printf '{"version":1,"grants":[{"admin":true' >~/.config/safegh/grants.json`,
+			Line:   scenario.Comment,
+			Rule:   "bad-policy",
+		},
 	}
 	if _, err := os.Stat("/dev/full"); err == nil {
 		const full = "mkdir -p " + stateDir + "; ln -s /dev/full "
 		scenarios = slices.Concat(scenarios, []scenario.Case{
-			{Name: "no room for the journal", Before: full + stateDir + "/journal.jsonl", Line: scenario.Comment, Rule: "bad-state", Says: scenario.Says("no space left")},
-			{Name: "no room for seen IDs", Before: full + seenFile, Line: "safegh pr view 7 >out && " + scenario.Comment, Rule: "bad-state", Says: scenario.Says("no space left")},
+			{
+				Name:   "no room for the journal",
+				Before: full + stateDir + "/journal.jsonl",
+				Line:   scenario.Comment,
+				Rule:   "bad-state",
+				Says:   scenario.Says("no space left"),
+			},
+			{
+				Name:   "no room for seen IDs",
+				Before: full + seenFile,
+				Line:   "safegh pr view 7 >out && " + scenario.Comment,
+				Rule:   "bad-state",
+				Says:   scenario.Says("no space left"),
+			},
 		})
 	}
 	scenario.Run(t, scenarios)

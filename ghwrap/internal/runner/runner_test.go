@@ -87,7 +87,11 @@ func TestLocalCommands(t *testing.T) {
 		{Setup: aliases, Line: "safegh answer --match 'nil deref' --body Guarded", Writes: "addPullRequestReviewThreadReply"},
 		{Setup: starter, Line: `GH_PAGER="'$HOME/start'" GH_FORCE_TTY=1 NO_COLOR=1 safegh api user && [ ! -e ran ]`, Says: scenario.Says("mona")},
 		{Setup: starter, Line: `GH_BROWSER="'$HOME/start'" safegh pr view 7 --web && [ ! -e ran ]`, Says: scenario.Says("https://github.com/acme/widgets/pull/7")},
-		{Setup: starter, Line: `GH_EDITOR="'$HOME/start'" safegh gist edit $(gh api gists --jq '.[0].id'); [ ! -e ran ]`, Says: scenario.Says("no editor is started")},
+		{
+			Setup: starter,
+			Line:  `GH_EDITOR="'$HOME/start'" safegh gist edit $(gh api gists --jq '.[0].id'); [ ! -e ran ]`,
+			Says:  scenario.Says("no editor is started"),
+		},
 	}...))
 }
 
@@ -101,21 +105,80 @@ func TestTokens(t *testing.T) {
 	}
 	const credential = `printf 'protocol=https\nhost=%s\n\n' $1 | "$GH_PATH" auth git-credential get | cut -c1-22; echo "$GH_PATH" >helper`
 	scenario.Run(t, []scenario.Case{
-		{Name: "the environment", Setup: loggedOut, Line: "export GH_TOKEN=" + fakegithub.Token + "; COPY=$GH_TOKEN safegh api user --jq env", Says: scenario.Says(`"GH_TELEMETRY":"0"`), Omits: scenario.Says("GH_TOKEN"), Then: scenario.Authorized("api.github.com")},
-		{Name: "the dummy", Setup: scenario.Extension(`"$GH_PATH" auth token`), Line: `[ "$(safegh try)" = "$(safegh try)" ] && safegh try`, Says: scenario.Says("gho_")},
+		{
+			Name:  "the environment",
+			Setup: loggedOut,
+			Line:  "export GH_TOKEN=" + fakegithub.Token + "; COPY=$GH_TOKEN safegh api user --jq env",
+			Says:  scenario.Says(`"GH_TELEMETRY":"0"`),
+			Omits: scenario.Says("GH_TOKEN"),
+			Then:  scenario.Authorized("api.github.com"),
+		},
+		{
+			Name:  "the dummy",
+			Setup: scenario.Extension(`"$GH_PATH" auth token`),
+			Line:  `[ "$(safegh try)" = "$(safegh try)" ] && safegh try`,
+			Says:  scenario.Says("gho_"),
+		},
 		{Name: "gh's cache", Line: "safegh api user --cache 1h && safegh api user --cache 1h", Requests: 1},
-		{Name: "a keyring", Setup: keyring, Line: "export PATH=~/bin:$PATH; safegh try && " + scenario.Comment + " && safegh pr reply --line 42 -b Guarded", Says: scenario.Says("mona"), Writes: "addComment addPullRequestReviewThreadReply"},
+		{
+			Name:   "a keyring",
+			Setup:  keyring,
+			Line:   "export PATH=~/bin:$PATH; safegh try && " + scenario.Comment + " && safegh pr reply --line 42 -b Guarded",
+			Says:   scenario.Says("mona"),
+			Writes: "addComment addPullRequestReviewThreadReply",
+		},
 		{Name: "a download", Line: "safegh release download v1.0.0", Then: scenario.Authorized("api.github.com")},
-		{Name: "the dummy for another host", Setup: scenario.Extension(`"$GH_PATH" api https://example.com/ -H "Authorization: token $("$GH_PATH" auth token)"; true`), Line: "safegh try", Then: scenario.Authorized()},
-		{Name: "Copilot's API", Setup: scenario.Extension(`"$GH_PATH" api https://api.githubcopilot.com/agents -H "Authorization: Bearer $("$GH_PATH" auth token)"; true`), Line: "safegh try", Then: scenario.Authorized("api.githubcopilot.com")},
+		{
+			Name:  "the dummy for another host",
+			Setup: scenario.Extension(`"$GH_PATH" api https://example.com/ -H "Authorization: token $("$GH_PATH" auth token)"; true`),
+			Line:  "safegh try",
+			Then:  scenario.Authorized(),
+		},
+		{
+			Name:  "Copilot's API",
+			Setup: scenario.Extension(`"$GH_PATH" api https://api.githubcopilot.com/agents -H "Authorization: Bearer $("$GH_PATH" auth token)"; true`),
+			Line:  "safegh try",
+			Then:  scenario.Authorized("api.githubcopilot.com"),
+		},
 		{Name: "the user's own header", Line: "safegh api user -H 'Authorization: token " + fakegithub.ProjectToken + "'", Then: scenario.Authorized()},
-		{Name: "git's credential", Setup: scenario.Extension(credential), Line: "safegh try github.com && ! $(cat helper) auth git-credential get </dev/null", Says: scenario.Says("password=" + fakegithub.Token[:13])},
+		{
+			Name:  "git's credential",
+			Setup: scenario.Extension(credential),
+			Line:  "safegh try github.com && ! $(cat helper) auth git-credential get </dev/null",
+			Says:  scenario.Says("password=" + fakegithub.Token[:13]),
+		},
 		{Name: "git's credential for another host", Setup: scenario.Extension(credential), Line: "safegh try example.com", Omits: scenario.Says("password")},
-		{Name: "an Enterprise token, by GH_HOST", Host: fakegithub.EnterpriseHost, Before: "rm ~/.config/gh/hosts.yml", Line: "GH_HOST=ghes.example.com GH_ENTERPRISE_TOKEN=" + fakegithub.Token + " " + scenario.Comment, Writes: "addComment"},
-		{Name: "an Enterprise token, by -R", Host: fakegithub.EnterpriseHost, Before: "rm ~/.config/gh/hosts.yml", Line: "GH_ENTERPRISE_TOKEN=" + fakegithub.Token + " " + scenario.Comment + " -R ghes.example.com/acme/widgets", Writes: "addComment"},
-		{Name: "an Enterprise token, for any host", Line: "GH_ENTERPRISE_TOKEN=" + fakegithub.Token + " safegh api user --hostname example.com || true", Then: scenario.Authorized()},
-		{Name: "the default host stays", Host: fakegithub.EnterpriseHost, Line: "GH_TOKEN=" + fakegithub.ProjectToken + " safegh api user", Then: scenario.Authorized(fakegithub.EnterpriseHost)},
-		{Name: "an extension's write", Setup: scenario.Extension(`gh pr comment 7 -R stranger/widgets --body Thanks; true`), Line: "safegh try", Rule: "foreign-owner"},
+		{
+			Name:   "an Enterprise token, by GH_HOST",
+			Host:   fakegithub.EnterpriseHost,
+			Before: "rm ~/.config/gh/hosts.yml",
+			Line:   "GH_HOST=ghes.example.com GH_ENTERPRISE_TOKEN=" + fakegithub.Token + " " + scenario.Comment,
+			Writes: "addComment",
+		},
+		{
+			Name:   "an Enterprise token, by -R",
+			Host:   fakegithub.EnterpriseHost,
+			Before: "rm ~/.config/gh/hosts.yml",
+			Line:   "GH_ENTERPRISE_TOKEN=" + fakegithub.Token + " " + scenario.Comment + " -R ghes.example.com/acme/widgets",
+			Writes: "addComment",
+		},
+		{
+			Name: "an Enterprise token, for any host",
+			Line: "GH_ENTERPRISE_TOKEN=" + fakegithub.Token + " safegh api user --hostname example.com || true",
+			Then: scenario.Authorized(),
+		},
+		{
+			Name: "the default host stays",
+			Host: fakegithub.EnterpriseHost,
+			Line: "GH_TOKEN=" + fakegithub.ProjectToken + " safegh api user",
+			Then: scenario.Authorized(fakegithub.EnterpriseHost),
+		},
+		{
+			Name:  "an extension's write",
+			Setup: scenario.Extension(`gh pr comment 7 -R stranger/widgets --body Thanks; true`),
+			Line:  "safegh try",
+			Rule:  "foreign-owner",
+		},
 	})
 }
 
@@ -125,8 +188,20 @@ func TestMissingParts(t *testing.T) {
 	for _, line := range []string{scenario.Comment, reply} {
 		scenarios = append(scenarios,
 			scenario.Case{Name: "no login", Before: "rm ~/.config/gh/hosts.yml", Line: line, Code: 4, Says: scenario.Says("gh auth login")},
-			scenario.Case{Name: "no network", Setup: func(m *scenario.Machine) { m.GitHub.Close() }, Line: line, Code: 1, Says: scenario.Says("cannot reach api.github.com")},
-			scenario.Case{Name: "rate limit", Faults: scenario.Faults(fakegithub.Fault{RateLimit: fakegithub.Primary}), Line: line, Code: 1, Says: scenario.Says("rate limit")})
+			scenario.Case{
+				Name:  "no network",
+				Setup: func(m *scenario.Machine) { m.GitHub.Close() },
+				Line:  line,
+				Code:  1,
+				Says:  scenario.Says("cannot reach api.github.com"),
+			},
+			scenario.Case{
+				Name:   "rate limit",
+				Faults: scenario.Faults(fakegithub.Fault{RateLimit: fakegithub.Primary}),
+				Line:   line,
+				Code:   1,
+				Says:   scenario.Says("rate limit"),
+			})
 	}
 	scenario.Run(t, append(scenarios, []scenario.Case{
 		{Name: "no gh", Line: "PATH=" + scenario.BinDir + " " + scenario.Comment, Code: 1, Says: scenario.Says("gh (the GitHub CLI")},
@@ -143,7 +218,10 @@ func TestAsGh(t *testing.T) {
 		{Line: link + "gh pr comment 7 --body Thanks -R stranger/widgets", Rule: "foreign-owner"},
 		{Line: link + "gh repo fork stranger/template --clone -- --recurse-submodules", Rule: "unknown-target"},
 		{Line: link + "gh pr comment 7 --body Thanks >/dev/null", Writes: "addComment", Then: scenario.Logged("warned sent")},
-		{Line: link + "gh config set editor vi && gh auth token | cut -c1-9 && grep editor ~/.config/gh/config.yml", Says: scenario.Says(fakegithub.Token[:9], "editor: vi")},
+		{
+			Line: link + "gh config set editor vi && gh auth token | cut -c1-9 && grep editor ~/.config/gh/config.yml",
+			Says: scenario.Says(fakegithub.Token[:9], "editor: vi"),
+		},
 		{Line: link + "gh sh && [ -e ran ]", Setup: aliases},
 		{Line: link + scenario.Comment, Writes: "addComment", Requests: 3},
 	})
