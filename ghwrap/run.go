@@ -18,7 +18,6 @@ import (
 	"github.com/cli/go-gh/v2/pkg/config"
 	"golang.org/x/term"
 
-	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/repo"
@@ -39,7 +38,7 @@ func (g *Gate) Run(args []string, stdout io.Writer) (*os.ProcessState, error) {
 	if _, err := config.Read(nil); err != nil {
 		return nil, fmt.Errorf("gh's configuration cannot be read: %w", err)
 	}
-	expanded, direct, refusal := screenArguments(args, ghargs.UserAliases(), g.opts.AsGh)
+	expanded, direct, refusal := screenArguments(args, login.Aliases(), g.opts.AsGh)
 	if refusal != nil {
 		return nil, g.Refuse(strings.Join(append([]string{"gh"}, commandName(args)...), " "), "", refusal)
 	}

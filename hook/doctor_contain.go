@@ -8,6 +8,7 @@ import (
 	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/internal/contain"
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/shellprefix"
 )
 
 const containCheck = "contain"
@@ -31,7 +32,7 @@ func checkContainment(_ context.Context, p *patient) []Check {
 
 func checkPrefix(prefix agents.ShellPrefix) Check {
 	if prefix.HiddenBy != "" {
-		return failed(containCheck, fmt.Sprintf("%s sets its own %s, so Claude Code's shell lines do not run in safegh-run here", prefix.HiddenBy, contain.PrefixVariable),
+		return failed(containCheck, fmt.Sprintf("%s sets its own %s, so Claude Code's shell lines do not run in safegh-run here", prefix.HiddenBy, shellprefix.Variable),
 			"Remove that setting, or run: safegh install claude --contain --project")
 	}
 	if _, err := exec.LookPath(prefix.Program); err != nil {

@@ -7,11 +7,10 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/rules"
-	"github.com/safegh/safegh/internal/contain"
-	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/handoff"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/shellprefix"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -26,7 +25,7 @@ func lookups() rules.Lookups {
 			_, known := login.SiteOf(host, login.Sites())
 			return known
 		},
-		GhAliases:      ghargs.UserAliases,
+		GhAliases:      login.Aliases,
 		GhConfigDir:    config.ConfigDir,
 		CheckpointForm: handoff.Form,
 
@@ -37,7 +36,7 @@ func lookups() rules.Lookups {
 			return files
 		},
 		CountHooks:     agents.CountHooks,
-		PrefixVariable: contain.PrefixVariable,
+		PrefixVariable: shellprefix.Variable,
 		PrefixInText:   agents.PrefixInText,
 		Contained: func(root string) bool {
 			inForce, found := agents.FindShellPrefix(agents.Target{Checkout: root})

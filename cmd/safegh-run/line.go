@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/safegh/safegh/internal/contain"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/shellprefix"
 )
 
 // inShell returns the command that runs line, through the user's own prefix if via names one.
@@ -19,7 +19,7 @@ func inShell(line, via string) ([]string, error) {
 		return words, nil
 	}
 	if via != "" {
-		prefix, err := contain.InnerPrefix(via)
+		prefix, err := shellprefix.Inner(via)
 		if err != nil {
 			return nil, err
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/shellprefix"
 )
 
 const usage = `usage: safegh-run [--tasks N] [--memory SIZE] -- COMMAND [ARG...]
@@ -92,7 +93,7 @@ func parse(args []string, caps *policy.Caps) (argv []string, err error) {
 	flags.Func("memory", "", func(text string) (err error) { caps.Memory, err = policy.ParseMemory(text); return err })
 	var lines []string
 	flags.Func("c", "", func(line string) error { lines = append(lines, line); return nil })
-	via := flags.String(contain.ViaFlag, "", "")
+	via := flags.String(shellprefix.ViaFlag, "", "")
 	switch err := flags.Parse(args); {
 	case err != nil:
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/safegh/safegh/ghwrap"
-	"github.com/safegh/safegh/internal/ghargs"
+	"github.com/safegh/safegh/internal/login"
 )
 
 const dryRunFlag = "dry-run"
@@ -49,7 +49,7 @@ func (a *app) run(argv []string) error {
 	root := a.commands()
 	a.dryRun = dryRun
 	if ownCommand(root, args) == nil {
-		expanded, script := ghargs.UserAliases().Expand(args)
+		expanded, script := login.Aliases().Expand(args)
 		if script != "" || ownCommand(root, expanded) == nil {
 			return a.wrap(root, args)
 		}

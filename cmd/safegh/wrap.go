@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/safegh/safegh/internal/ghargs"
+	"github.com/safegh/safegh/internal/login"
 )
 
 // The parts of the help that the man page has too.
@@ -74,7 +75,7 @@ func (a *app) suggest(root *cobra.Command, args []string) {
 		return
 	}
 	group, _, err := root.Find(words[:1])
-	if expanded, _ := ghargs.UserAliases().Expand(args); err != nil || !slices.Equal(expanded, args) {
+	if expanded, _ := login.Aliases().Expand(args); err != nil || !slices.Equal(expanded, args) {
 		return
 	}
 	group.SuggestionsMinimumDistance = 1 // at 2, gh's `pr edit` would pass for `pr wait`

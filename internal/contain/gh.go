@@ -10,6 +10,7 @@ import (
 
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/shellprefix"
 )
 
 // gateGh puts a link to safegh first on PATH, under the name gh.
@@ -31,7 +32,7 @@ func gateGh() error {
 // own PATH inside each shell line, and then reads a file that its hooks may add to.
 func KeepGhGated() error {
 	path := os.Getenv("CLAUDE_ENV_FILE")
-	if _, contained := OwnPrefix(os.Getenv(PrefixVariable)); !contained || path == "" {
+	if _, contained := shellprefix.Own(os.Getenv(shellprefix.Variable)); !contained || path == "" {
 		return nil
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)

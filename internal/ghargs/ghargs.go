@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cli/go-gh/v2/pkg/config"
 	"github.com/google/shlex"
 )
 
@@ -71,20 +70,6 @@ func Words(args []string) []string {
 
 // Aliases maps the names of the user's gh aliases to their expansions.
 type Aliases map[string]string
-
-// UserAliases reads them from gh's configuration.
-func UserAliases() Aliases {
-	aliases := Aliases{}
-	cfg, err := config.Read(nil)
-	if err != nil {
-		return aliases
-	}
-	names, _ := cfg.Keys([]string{"aliases"})
-	for _, name := range names {
-		aliases[strings.Join(strings.Fields(name), " ")], _ = cfg.Get([]string{"aliases", name})
-	}
-	return aliases
-}
 
 // Expand returns the arguments that gh ends up running. If that is a shell
 // alias, it also returns the script, and the arguments are the script's.

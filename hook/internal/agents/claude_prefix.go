@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/settings"
-	"github.com/safegh/safegh/internal/contain"
+	"github.com/safegh/safegh/internal/shellprefix"
 )
 
 // The prefix also gets safegh's own hook, which safegh-run knows by its line and leaves uncapped.
-func prefixPath() settings.Path { return settings.Path{"env", contain.PrefixVariable} }
+func prefixPath() settings.Path { return settings.Path{"env", shellprefix.Variable} }
 
 func prefixIn(f *settings.File) (prefix string, set bool) {
 	prefix, set = f.Get(prefixPath()...).(string)
@@ -25,14 +25,14 @@ func containClaude(j *job) {
 		f = last
 	}
 	present, set := prefixIn(f)
-	own, contained := contain.OwnPrefix(present)
+	own, contained := shellprefix.Own(present)
 	if j.Runner == "" || !j.Contain && !contained {
 		return
 	}
 	if j.Contain && own == "" && (!set || f.Added(prefixPath())) {
 		own = inheritedPrefix(j, f)
 	}
-	prefix := contain.Prefix(j.Runner, own)
+	prefix := shellprefix.Value(j.Runner, own)
 	if prefix != present {
 		if f.Added(prefixPath()) {
 			f.Remove(prefixPath()) // to have the new value recorded
@@ -44,7 +44,7 @@ func containClaude(j *job) {
 		}
 	}
 	if winner := lastWithPrefix(j.layers(j.userFiles, j.projectFiles)); winner != nil && !isContained(winner) {
-		j.note("%s sets its own %s, so shell lines are not contained in this checkout.", winner.Path, contain.PrefixVariable)
+		j.note("%s sets its own %s, so shell lines are not contained in this checkout.", winner.Path, shellprefix.Variable)
 	}
 }
 
@@ -52,13 +52,13 @@ func containClaude(j *job) {
 func inheritedPrefix(j *job, f *settings.File) string {
 	layers := j.layers(j.userFiles, j.projectFiles)
 	at := slices.Index(layers, f)
-	prefix := os.Getenv(contain.PrefixVariable)
+	prefix := os.Getenv(shellprefix.Variable)
 	if lower := lastWithPrefix(layers[:at]); lower != nil {
 		prefix, _ = prefixIn(lower)
 	} else if higher := lastWithPrefix(layers[at+1:]); higher != nil && higher.Get(prefixPath()...) == prefix {
 		return "" // inside Claude Code the variable is the checkout's, which must not become the user's
 	}
-	own, _ := contain.OwnPrefix(prefix)
+	own, _ := shellprefix.Own(prefix)
 	return own
 }
 
@@ -74,14 +74,14 @@ func lastWithPrefix(files []*settings.File) *settings.File {
 
 func isContained(f *settings.File) bool {
 	prefix, _ := prefixIn(f)
-	_, contained := contain.OwnPrefix(prefix)
+	_, contained := shellprefix.Own(prefix)
 	return contained
 }
 
 // releaseClaude puts back the prefix that f had. One that safegh added goes with the other additions.
 func releaseClaude(f *settings.File) {
 	prefix, _ := prefixIn(f)
-	switch own, contained := contain.OwnPrefix(prefix); {
+	switch own, contained := shellprefix.Own(prefix); {
 	case !contained || f.Added(prefixPath()):
 	case own == "":
 		f.Remove(prefixPath())
@@ -92,10 +92,10 @@ func releaseClaude(f *settings.File) {
 
 // PrefixInText returns the prefix that a settings file, or a part of one, sets, and whether that is safegh-run.
 func PrefixInText(text string) (prefix string, set, contained bool) {
-	_, rest, _ := strings.Cut(text, `"`+contain.PrefixVariable+`"`)
+	_, rest, _ := strings.Cut(text, `"`+shellprefix.Variable+`"`)
 	value, isKey := strings.CutPrefix(strings.TrimSpace(rest), ":")
 	set = isKey && json.NewDecoder(strings.NewReader(value)).Decode(&prefix) == nil
-	_, contained = contain.OwnPrefix(prefix)
+	_, contained = shellprefix.Own(prefix)
 	return prefix, set, contained
 }
 
@@ -112,7 +112,7 @@ func FindShellPrefix(t Target) (p ShellPrefix, found bool) {
 	j := &job{Agent: &claude, Target: t, Plan: new(settings.Plan)}
 	for i, f := range j.layers(j.userFiles, j.projectFiles) {
 		if prefix, set := prefixIn(f); isContained(f) {
-			p, found = ShellPrefix{File: f.Path, Project: i >= len(j.userFiles), Program: contain.PrefixProgram(prefix)}, true
+			p, found = ShellPrefix{File: f.Path, Project: i >= len(j.userFiles), Program: shellprefix.Program(prefix)}, true
 		} else if set {
 			p.HiddenBy = f.Path
 		}

@@ -1,4 +1,5 @@
-package contain
+// Package shellprefix reads and writes the setting by which an agent hands each shell line to safegh-run.
+package shellprefix
 
 import (
 	"fmt"
@@ -10,8 +11,8 @@ import (
 )
 
 const (
-	// PrefixVariable names a program to which Claude Code hands each shell line.
-	PrefixVariable = "CLAUDE_CODE_SHELL_PREFIX"
+	// Variable names a program to which Claude Code hands each shell line.
+	Variable = "CLAUDE_CODE_SHELL_PREFIX"
 	// ViaFlag is safegh-run's flag for the prefix that the user had before.
 	ViaFlag = "via"
 )
@@ -24,9 +25,9 @@ func splitPrefix(prefix string) (program, flag string) {
 	return prefix, ""
 }
 
-// Prefix returns the value of PrefixVariable that runs the user's own prefix, if
+// Value returns the value of Variable that runs the user's own prefix, if
 // any, inside safegh-run. There is room for only one flag, so that prefix is escaped into it.
-func Prefix(safeghRun, own string) string {
+func Value(safeghRun, own string) string {
 	if own == "" {
 		return safeghRun + " -c"
 	}
@@ -34,8 +35,8 @@ func Prefix(safeghRun, own string) string {
 	return fmt.Sprintf("%s --%s=%s", safeghRun, ViaFlag, escaped)
 }
 
-// OwnPrefix undoes Prefix. It returns the user's own, and whether prefix was one of safegh-run's.
-func OwnPrefix(prefix string) (own string, contained bool) {
+// Own undoes Value. It returns the user's own, and whether prefix was one of safegh-run's.
+func Own(prefix string) (own string, contained bool) {
 	program, flag := splitPrefix(prefix)
 	if filepath.Base(program) != "safegh-run" {
 		return prefix, false
@@ -46,14 +47,14 @@ func OwnPrefix(prefix string) (own string, contained bool) {
 	return own, true
 }
 
-// PrefixProgram returns the path of the program that a prefix runs.
-func PrefixProgram(prefix string) string {
+// Program returns the path of the program that a prefix runs.
+func Program(prefix string) string {
 	program, _ := splitPrefix(prefix)
 	return program
 }
 
-// InnerPrefix returns the shell text for the value of ViaFlag.
-func InnerPrefix(via string) (string, error) {
+// Inner returns the shell text for the value of ViaFlag.
+func Inner(via string) (string, error) {
 	own, err := url.PathUnescape(via)
 	program, flag := splitPrefix(own)
 	return strings.TrimSpace(printable.Command(program) + " " + flag), err
