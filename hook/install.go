@@ -146,11 +146,11 @@ type part struct {
 // carryOut plans each part's changes and, unless it is a dry run, applies them.
 func carryOut(ctx context.Context, parts []part, target agents.Target, dryRun bool) ([]Report, error) {
 	if !dryRun {
-		unlock, err := settings.Lock()
+		held, err := settings.Lock(ctx)
 		if err != nil {
 			return nil, err
 		}
-		defer func() { _ = unlock() }() // the lock ends with the process anyway
+		defer held.Close()
 	}
 	var shelf string
 	if target.Project { // in git's own folder, a backup cannot be committed
@@ -208,6 +208,9 @@ func (opts InstallOptions) resolve(ctx context.Context) (agents.Target, []*agent
 		target.Checkout = c.Root
 	} else if opts.Project {
 		return target, nil, fmt.Errorf("--project needs a git checkout: %w", err)
+	}
+	if opts.Project && target.Checkout == "" {
+		return target, nil, errors.New("--project needs a git checkout, and this repository has no working tree here")
 	}
 	target.Program, err = ownPath()
 	return target, chosen, err

@@ -2,6 +2,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,11 +17,12 @@ import (
 	"github.com/safegh/safegh/internal/repo"
 )
 
-// A Checkout is a snapshot of one working tree's git configuration.
+// A Checkout is a snapshot of one repository's git configuration.
 type Checkout struct {
-	Root   string
+	Root   string // of the working tree; empty in a bare repository, and inside .git
 	Branch string // empty when HEAD is detached
 
+	dir    string // in which git is asked
 	config []setting
 	ssh    ssh.Translator
 }
@@ -37,11 +39,14 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 		branch, _ = git(ctx, dir, "symbolic-ref", "--quiet", "HEAD")
 	}()
 	root, err := git(ctx, dir, "rev-parse", "--show-toplevel")
+	if err != nil { // gh needs no working tree
+		_, err = git(ctx, dir, "rev-parse", "--git-dir")
+	}
 	<-done
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkout{Root: root, Branch: strings.TrimPrefix(branch, "refs/heads/")}
+	c := &Checkout{Root: root, Branch: strings.TrimPrefix(branch, "refs/heads/"), dir: cmp.Or(root, dir)}
 	for entry := range strings.SplitSeq(config, "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
 		c.config = append(c.config, setting{key, value})
@@ -54,10 +59,13 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 func git(ctx context.Context, dir string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = dir
+	dropped := []string{"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_CONFIG"}
+	if args[0] == "config" && redirects() {
+		dropped = append(dropped, "GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS")
+	}
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_CONFIG"}, name) ||
-			args[0] == "config" && (name == "GIT_CONFIG_COUNT" || name == "GIT_CONFIG_PARAMETERS") && redirects()
+		return slices.Contains(dropped, name)
 	})
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -72,8 +80,9 @@ func git(ctx context.Context, dir string, args ...string) (string, error) {
 func redirects() bool {
 	return slices.ContainsFunc(os.Environ(), func(variable string) bool {
 		variable = strings.ToLower(variable)
-		return strings.HasPrefix(variable, "git_config_") &&
-			(strings.Contains(variable, "remote.") || strings.Contains(variable, "url.") || strings.Contains(variable, "include"))
+		mentions := func(word string) bool { return strings.Contains(variable, word) }
+		touchesRemotes := mentions("remote.") || mentions("url.") || mentions("include")
+		return strings.HasPrefix(variable, "git_config_") && touchesRemotes
 	})
 }
 
@@ -160,7 +169,8 @@ func (c *Checkout) unalias(u *url.URL) *url.URL {
 func (c *Checkout) rewrite(address, variable string) string {
 	rewritten, longest := address, -1
 	for _, s := range c.config {
-		if base, ok := subsection(s.key, "url", variable); ok && len(s.value) > longest && strings.HasPrefix(address, s.value) {
+		base, ok := subsection(s.key, "url", variable)
+		if ok && len(s.value) > longest && strings.HasPrefix(address, s.value) {
 			rewritten, longest = base+address[len(s.value):], len(s.value)
 		}
 	}

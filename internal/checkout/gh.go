@@ -71,5 +71,6 @@ func (c *Checkout) PushesUpstream() bool {
 
 // PushRemote is the remote, a name or a URL, that the current branch is set to push to.
 func (c *Checkout) PushRemote() string {
-	return cmp.Or(c.Config("branch."+c.Branch+".pushremote"), c.Config("remote.pushdefault"), c.Config("branch."+c.Branch+".remote"))
+	branch := "branch." + c.Branch
+	return cmp.Or(c.Config(branch+".pushremote"), c.Config("remote.pushdefault"), c.Config(branch+".remote"))
 }

@@ -43,8 +43,8 @@ func (c *Checkout) Set(key, value string) {
 // Refs maps the full name of each branch, tag and remote branch to the ref that it is a link to, or to "".
 func (c *Checkout) Refs(ctx context.Context) map[string]string {
 	refs := map[string]string{}
-	if c.Root != "" {
-		out, _ := git(ctx, c.Root, "for-each-ref", "--format=%(refname) %(symref)") // on failure none is known
+	if c.dir != "" {
+		out, _ := git(ctx, c.dir, "for-each-ref", "--format=%(refname) %(symref)") // on failure none is known
 		for line := range strings.Lines(out) {
 			name, target, _ := strings.Cut(strings.TrimSpace(line), " ")
 			refs[name] = target

@@ -20,6 +20,26 @@ func Root(dir string) string {
 	return ""
 }
 
+// Top returns the working tree or the bare repository that dir is in, or "". It starts no process.
+func Top(dir string) string {
+	root := Root(dir)
+	for ; filepath.IsAbs(dir) && dir != root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if isBare(dir) {
+			return dir
+		}
+	}
+	return root
+}
+
+func isBare(dir string) bool {
+	for _, name := range [...]string{"HEAD", "objects", "refs"} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err != nil {
+			return false
+		}
+	}
+	return filepath.Base(dir) != ".git"
+}
+
 // gitDir returns the folder that the .git file at root points at, or "" if .git is the folder itself.
 func gitDir(root string) string {
 	text, _ := os.ReadFile(filepath.Join(root, ".git"))
@@ -74,7 +94,8 @@ func CommitsSince(ctx context.Context, dir, head string) (commits []string) {
 func ChangedSince(ctx context.Context, root, head string) []string {
 	changed, _ := git(ctx, root, "diff", "--name-only", "--no-renames", "-z", "HEAD", "--")
 	if commits := CommitsSince(ctx, root, head); len(commits) > 0 {
-		committed, _ := git(ctx, root, append([]string{"show", "--name-only", "--no-renames", "--no-show-signature", "-z", "--format="}, commits...)...)
+		show := []string{"show", "--name-only", "--no-renames", "--no-show-signature", "-z", "--format="}
+		committed, _ := git(ctx, root, append(show, commits...)...)
 		changed += committed
 	}
 	untracked, _ := git(ctx, root, "ls-files", "--others", "--exclude-standard", "-z")

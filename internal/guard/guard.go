@@ -65,8 +65,10 @@ func (m Mode) String() string {
 // Loosens reports whether m lets through anything that old stops.
 func (m Mode) Loosens(old Mode) bool {
 	order := []string{Off, Careful, Freeze, Full}
-	return slices.Index(order, m.Name) < slices.Index(order, old.Name) ||
-		old.Freezes() && !Within(m.Dir, old.Dir) || old.Name == Full && m.Cap > old.Cap
+	weaker := slices.Index(order, m.Name) < slices.Index(order, old.Name)
+	wider := old.Freezes() && !Within(m.Dir, old.Dir)
+	longer := old.Name == Full && m.Cap > old.Cap
+	return weaker || wider || longer
 }
 
 // Within reports whether path is dir or lies in it. Both are clean.
@@ -96,22 +98,29 @@ func At(dir string) (Mode, error) {
 	off := Mode{Root: Root(dir), Name: Off}
 	for root := off.Root; ; root = filepath.Dir(root) {
 		path := filepath.Join(xdg.StateDir(), name(root))
-		text, err := os.ReadFile(path)
-		if !errors.Is(err, fs.ErrNotExist) {
-			var m Mode
-			if err = cmp.Or(err, json.Unmarshal(text, &m)); err == nil && m.Version != version {
-				err = fmt.Errorf("its format is version %d, and this safegh reads version %d", m.Version, version)
-			}
-			if err != nil {
-				// Whatever it said, nothing is looser than it by mistake.
-				return Mode{Root: root, Name: Full}, fmt.Errorf("the guard mode in %s cannot be read: %w", path, err)
-			}
+		switch m, err := read(path); {
+		case err == nil:
 			return m, nil
+		case !errors.Is(err, fs.ErrNotExist):
+			// Whatever it said, nothing is looser than it by mistake.
+			return Mode{Root: root, Name: Full}, fmt.Errorf("the guard mode in %s cannot be read: %w", path, err)
 		}
-		if root == filepath.Dir(root) || checkout.Root(root) == root && !checkout.IsSubmodule(root) {
+		standsAlone := checkout.Root(root) == root && !checkout.IsSubmodule(root)
+		if standsAlone || root == filepath.Dir(root) {
 			return off, nil
 		}
 	}
+}
+
+func read(path string) (m Mode, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return m, err
+	}
+	if err = json.Unmarshal(text, &m); err == nil && m.Version != version {
+		err = fmt.Errorf("its format is version %d, and this safegh reads version %d", m.Version, version)
+	}
+	return m, err
 }
 
 // Set stores m, or removes the worktree's mode if m is Off.

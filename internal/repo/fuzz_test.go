@@ -31,7 +31,8 @@ func FuzzNameReadsBack(f *testing.F) {
 		if again, err := repo.ParsePattern(name.String(), repo.PublicHost); again != name {
 			t.Errorf("%q is %#v, but %q is %#v (%v)", text, name, name, again, err)
 		}
-		if name.Repo == "." || name.Repo == ".." || name.Repo == "" && strings.HasSuffix(text, ".git") && !strings.Contains(text, ":") {
+		lostRepo := name.Repo == "" && strings.HasSuffix(text, ".git") && !strings.Contains(text, ":")
+		if name.Repo == "." || name.Repo == ".." || lostRepo {
 			t.Errorf("%q is read as %#v", text, name)
 		}
 	})

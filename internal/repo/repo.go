@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/cli/go-gh/v2/pkg/auth"
 )
 
 // PublicHost is GitHub's own site.
@@ -52,8 +50,8 @@ func (n Name) OwnerOnly() Name { return Name{Host: n.Host, Owner: n.Owner} }
 
 // Covers reports whether other is n, or belongs to the owner that n names.
 func (n Name) Covers(other Name) bool {
-	return n.Owner != "" && strings.EqualFold(n.Host, other.Host) && strings.EqualFold(n.Owner, other.Owner) &&
-		(n.Repo == "" || strings.EqualFold(n.Repo, other.Repo))
+	sameOwner := n.Owner != "" && strings.EqualFold(n.Host, other.Host) && strings.EqualFold(n.Owner, other.Owner)
+	return sameOwner && (n.Repo == "" || strings.EqualFold(n.Repo, other.Repo))
 }
 
 // Parse reads a repository as gh's -R does: OWNER/REPO, HOST/OWNER/REPO or a URL.
@@ -72,16 +70,8 @@ func ParsePattern(s, defaultHost string) (Name, error) {
 	host := defaultHost
 	parts := segments(strings.TrimPrefix(s, "@"))
 	if u, ok := ParseURL(s); ok {
-		host, parts = u.Hostname(), segments(u.Path)
-		if len(parts) > 1 && (parts[0] == "orgs" || parts[0] == "users") {
-			parts = parts[1:2]
-		} else if len(parts) > 2 && parts[0] == "repos" { // the API's address for it
-			parts = parts[1:]
-		}
-		// A link to any page of a repository names that repository.
-		parts = parts[:min(len(parts), 2)]
-	} else if len(parts) == 3 || len(parts) == 2 && strings.Contains(parts[0], ".") {
-		// No login holds a dot, so this starts with a host.
+		host, parts = u.Hostname(), namedBy(segments(u.Path))
+	} else if startsWithHost(parts) {
 		host, parts = parts[0], parts[1:]
 	}
 	if len(parts) == 2 && parts[1] == "*" {
@@ -89,12 +79,37 @@ func ParsePattern(s, defaultHost string) (Name, error) {
 	}
 	name := FromFullName(NormalizeHost(host), strings.Join(parts, "/"))
 	name.Repo = strings.TrimSuffix(name.Repo, ".git")
-	badHost := host != "" && slices.Contains(strings.Split(name.Host, "."), "") || !spelled(name.Host, "-._")
-	badRepo := len(parts) > 1 && (slices.Contains([]string{"", ".", ".."}, name.Repo) || strings.HasSuffix(name.Repo, ".git")) || !spelled(name.Repo, "-_.")
-	if badHost || badRepo || name.Owner == "" || !spelled(name.Owner, "-_") {
+	emptyLabel := host != "" && slices.Contains(strings.Split(name.Host, "."), "")
+	badHost := emptyLabel || !spelled(name.Host, "-._")
+	badOwner := name.Owner == "" || !spelled(name.Owner, "-_")
+	badRepo := len(parts) > 1 && !isRepoName(name.Repo)
+	if badHost || badOwner || badRepo {
 		return Name{}, fmt.Errorf("%q is not OWNER, OWNER/*, OWNER/REPO, HOST/OWNER/REPO or a URL", s)
 	}
 	return name, nil
+}
+
+// namedBy returns the owner, and the repository if there is one, that the segments of a URL's path name.
+func namedBy(path []string) []string {
+	switch {
+	case len(path) > 1 && (path[0] == "orgs" || path[0] == "users"):
+		return path[1:2]
+	case len(path) > 2 && path[0] == "repos": // the API's address for it
+		return path[1:3]
+	}
+	// A link to any page of a repository names that repository.
+	return path[:min(len(path), 2)]
+}
+
+func startsWithHost(parts []string) bool {
+	if len(parts) == 2 {
+		return strings.Contains(parts[0], ".") // no login holds a dot
+	}
+	return len(parts) == 3
+}
+
+func isRepoName(s string) bool {
+	return spelled(s, "-_.") && !slices.Contains([]string{"", ".", ".."}, s) && !strings.HasSuffix(s, ".git")
 }
 
 // FromRemote returns the repository that a git remote's URL names.
@@ -117,7 +132,11 @@ func ParseURL(s string) (*url.URL, bool) {
 		s = "ssh://" + host + "/" + path
 	}
 	u, err := url.Parse(s)
-	if err != nil || u.Hostname() == "" || strings.Contains(u.Hostname(), ":") || u.Scheme == "" || u.Scheme == "file" {
+	if err != nil {
+		return nil, false
+	}
+	namesHost := u.Hostname() != "" && !strings.Contains(u.Hostname(), ":")
+	if !namesHost || u.Scheme == "" || u.Scheme == "file" {
 		return nil, false
 	}
 	if u.Scheme == "git+ssh" || u.Scheme == "ssh+git" {
@@ -133,7 +152,17 @@ func ParseURL(s string) (*url.URL, bool) {
 // NormalizeHost maps a host to the site that it serves: www.github.com and
 // api.github.com are github.com.
 func NormalizeHost(host string) string {
-	return auth.NormalizeHostname(strings.TrimSuffix(host, "."))
+	// go-gh's function for this would bring a YAML parser into the hook. A test compares the two.
+	host = strings.ToLower(strings.TrimSuffix(host, "."))
+	for _, site := range [...]string{PublicHost, "github.localhost"} {
+		if strings.HasSuffix(host, "."+site) {
+			return site
+		}
+	}
+	if labels, isTenant := strings.CutSuffix(host, ".ghe.com"); isTenant {
+		return labels[strings.LastIndex(labels, ".")+1:] + ".ghe.com"
+	}
+	return host
 }
 
 func segments(path string) []string {
@@ -142,6 +171,7 @@ func segments(path string) []string {
 
 func spelled(s, punctuation string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(punctuation, r)
+		allowed := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(punctuation, r)
+		return r > unicode.MaxASCII || !allowed
 	})
 }

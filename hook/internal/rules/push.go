@@ -43,7 +43,7 @@ func (c *call) findPushes() []*push {
 	var pushes []*push
 	trees := map[string]*worktree{}
 	treeAt := func(dir string) *worktree {
-		key := cmp.Or(checkout.Root(dir), dir)
+		key := cmp.Or(checkout.Top(dir), dir)
 		if trees[dir] != nil {
 			key = dir
 		} else if trees[key] == nil {
@@ -97,7 +97,7 @@ func (c *call) findPushes() []*push {
 // openWorktree takes a folder that is no checkout yet for another worktree of the agent's own.
 func (c *call) openWorktree(dir string) *worktree {
 	tree := &worktree{}
-	if root := checkout.Root(dir); root != "" && !strings.Contains(dir, shell.Unknown) {
+	if root := checkout.Top(dir); root != "" && !strings.Contains(dir, shell.Unknown) {
 		tree.Checkout, _ = checkout.Open(c.ctx, root)
 	}
 	if tree.Checkout == nil {

@@ -204,7 +204,7 @@ func (c *call) decisionOn(rule string, f *finding) *decision.Decision {
 
 // origin is the repository of the checkout that the agent works in, if there is one.
 func (c *call) origin() repo.Name {
-	if c.root == "" {
+	if checkout.Top(c.Dir) == "" {
 		return repo.Name{}
 	}
 	own, err := c.checkout()

@@ -2,6 +2,7 @@
 package session
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -9,16 +10,18 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
 const (
 	folder   = "sessions"
 	lifetime = 7 * 24 * time.Hour
+	// patience is how long the lock is waited for. A call may wait twice within the hook's deadline.
+	patience = 1500 * time.Millisecond
 )
 
 // A State is what is remembered. Losing it only starts the counts again.
@@ -52,11 +55,11 @@ func Update(e event.Event, change func(*State)) error {
 	if err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Dir(path) + ".lock")
-	if err := lock.Lock(); err != nil {
+	held, err := lock.Take(context.Background(), filepath.Dir(path)+".lock", patience)
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer held.Close()
 	if _, err := os.Stat(path); err != nil {
 		prune(filepath.Dir(path))
 	}

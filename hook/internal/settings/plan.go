@@ -7,20 +7,23 @@
 package settings
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/safegh/safegh/hook/internal/realpath"
+	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -40,14 +43,14 @@ type Change struct {
 	Diff   string // the lines that go and come, each after - or +
 }
 
-// Lock keeps other processes from planning and applying until unlock is called.
-func Lock() (unlock func() error, err error) {
+// Lock keeps other processes from planning and applying until the result is closed.
+func Lock(ctx context.Context) (io.Closer, error) {
+	const patience = 10 * time.Second
 	path, err := xdg.StateFile("installed.lock")
 	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(path)
-	return lock.Unlock, lock.Lock()
+	return lock.Take(ctx, path, patience)
 }
 
 // NewPlan starts a plan that continues the receipt called name.
