@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -37,7 +36,7 @@ func (a *app) complete(root *cobra.Command, args []string) error {
 		if args[0] == cobra.ShellCompRequestCmd {
 			name += "\t" + description
 		}
-		fmt.Println(name)
+		stdout.Println(name)
 	}
 	if parent, rest, notOurs := root.Find(ghargs.Words(before)); notOurs == nil && len(rest) == 0 {
 		for _, cmd := range parent.Commands() {
@@ -49,7 +48,7 @@ func (a *app) complete(root *cobra.Command, args []string) error {
 	if len(before) == 0 && strings.HasPrefix(typed, "-") {
 		offer("--"+dryRunFlag, dryRunUsage)
 	}
-	fmt.Print(fromGh.String())
+	stdout.Print(fromGh.String())
 	return err
 }
 
@@ -68,7 +67,7 @@ func completionCommand() *cobra.Command {
 		if !slices.Contains(shells, name) {
 			return usageError{fmt.Errorf("%q is not one of %s", name, strings.Join(shells, ", ")), cmd}
 		}
-		return writeCompletion(os.Stdout, cmd.Root(), name)
+		return writeCompletion(stdout, cmd.Root(), name)
 	}
 	return cmd
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -25,9 +24,9 @@ func connectCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case did:
-				fmt.Println("gh and git no longer go through the broker.")
+				stdout.Println("gh and git no longer go through the broker.")
 			default:
-				fmt.Println("This user is not connected to a broker.")
+				stdout.Println("This user is not connected to a broker.")
 			}
 			return nil
 		}
@@ -44,12 +43,12 @@ func connectCommand() *cobra.Command {
 			who = "gh now reaches "
 		}
 		for _, site := range sites {
-			fmt.Println(printable.Line(who + string(site) + " through the broker."))
+			stdout.Println(printable.Line(who + string(site) + " through the broker."))
 		}
 		for _, obstacle := range obstacles {
-			fmt.Printf("git does not yet: %s\n  %s\n", printable.Line(obstacle.Problem), printable.Line(obstacle.Fix))
+			stdout.Printf("git does not yet: %s\n  %s\n", printable.Line(obstacle.Problem), printable.Line(obstacle.Fix))
 		}
-		fmt.Println("This shows whether there is a way around it: safegh doctor")
+		stdout.Println("This shows whether there is a way around it: safegh doctor")
 		return nil
 	}
 	return cmd

@@ -27,9 +27,9 @@ Nothing is changed. The exit code is 1 if a check fails.`,
 			labels := [...]string{hook.Failed: "FAIL", hook.Warned: "warn", hook.Noted: "note", hook.Passed: "ok"}
 			failures, total := 0, 0
 			for c := range checks {
-				fmt.Printf("%-4s  %-8s  %s\n", labels[c.Status], c.Name, printable.Line(c.Detail))
+				stdout.Printf("%-4s  %-8s  %s\n", labels[c.Status], c.Name, printable.Line(c.Detail))
 				if c.Fix != "" {
-					fmt.Printf("%16s%s\n", "", printable.Line(c.Fix))
+					stdout.Printf("%16s%s\n", "", printable.Line(c.Fix))
 				}
 				total++
 				if c.Status == hook.Failed {

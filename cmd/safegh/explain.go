@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -30,14 +29,14 @@ func explainCommand() *cobra.Command {
 				return err
 			}
 			commands, d := hook.Explain(cmd.Context(), args[0], dir)
-			fmt.Println("commands:")
+			stdout.Println("commands:")
 			for _, command := range commands {
-				fmt.Println(" ", strings.ReplaceAll(printable.Text(command), "\n", `\n`))
+				stdout.Println(" ", strings.ReplaceAll(printable.Text(command), "\n", `\n`))
 			}
 			if d == nil {
-				fmt.Println("verdict: no opinion")
+				stdout.Println("verdict: no opinion")
 			} else {
-				fmt.Printf("verdict: %s (%s)\n%s\n", d.Verdict, d.Rule, d.Text())
+				stdout.Printf("verdict: %s (%s)\n%s\n", d.Verdict, d.Rule, d.Text())
 			}
 			return nil
 		},

@@ -112,12 +112,12 @@ func (e *exporter[T]) print(ctx context.Context, value any) error {
 		case error:
 			err = fmt.Errorf("--jq: %w", result)
 		case string:
-			_, err = fmt.Println(printable.Text(result))
+			_, err = fmt.Fprintln(stdout, printable.Text(result))
 		case nil:
 			if !more {
 				return nil
 			}
-			_, err = fmt.Println()
+			_, err = fmt.Fprintln(stdout)
 		default:
 			err = printJSON(result)
 		}
@@ -136,6 +136,6 @@ func printJSON(value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := fmt.Print(printable.Text(text.String()))
+	_, err := fmt.Fprint(stdout, printable.Text(text.String()))
 	return err
 }

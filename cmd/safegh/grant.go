@@ -74,7 +74,7 @@ Without arguments, list the grants in force.`,
 		if err := policy.AddGrant(g); err != nil {
 			return err
 		}
-		fmt.Printf("Granted until %s: %s\n", g.Expires.Format(timeLayout), g)
+		stdout.Printf("Granted until %s: %s\n", g.Expires.Format(timeLayout), g)
 		return nil
 	})
 }
@@ -90,10 +90,10 @@ func revokeCommand() *cobra.Command {
 			return err
 		}
 		for _, g := range ended {
-			fmt.Println("Revoked:", g)
+			stdout.Println("Revoked:", g)
 		}
 		if len(ended) == 0 {
-			fmt.Println("No such grant was in force.")
+			stdout.Println("No such grant was in force.")
 		}
 		return nil
 	})
@@ -102,10 +102,10 @@ func revokeCommand() *cobra.Command {
 func listGrants() error {
 	grants, err := policy.Grants(time.Now())
 	for _, g := range grants {
-		fmt.Printf("until %s\t%s\n", g.Expires.Local().Format(timeLayout), g)
+		stdout.Printf("until %s\t%s\n", g.Expires.Local().Format(timeLayout), g)
 	}
 	if len(grants) == 0 && err == nil {
-		fmt.Println("No grant is in force.")
+		stdout.Println("No grant is in force.")
 	}
 	return err
 }

@@ -60,7 +60,7 @@ An agent may tighten the mode. The hook stops it from loosening it.`,
 		if err != nil {
 			return err
 		}
-		fmt.Println(printable.Text(fmt.Sprintf("guard: %s\nworktree: %s", mode, mode.Root)))
+		stdout.Println(printable.Text(fmt.Sprintf("guard: %s\nworktree: %s", mode, mode.Root)))
 		return nil
 	}
 	return cmd

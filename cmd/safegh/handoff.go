@@ -71,18 +71,18 @@ func printBlocks(blocks []handoff.Block) {
 	s := newScreen()
 	for i, b := range blocks {
 		if i > 0 {
-			fmt.Println()
+			stdout.Println()
 		}
-		fmt.Printf("%s  %s\n", s.paint(bold, fmt.Sprintf("%s:%d", printable.Line(b.Path), b.Line)), printable.Line(b.Heading))
+		stdout.Printf("%s  %s\n", s.paint(bold, fmt.Sprintf("%s:%d", printable.Line(b.Path), b.Line)), printable.Line(b.Heading))
 		for _, f := range []handoff.Field{handoff.NextAction, handoff.OpenIssues} {
 			if value := printable.Text(b.Values[f]); strings.Contains(value, "\n") {
-				fmt.Printf("  %s:\n    %s\n", f, strings.ReplaceAll(value, "\n", "\n    "))
+				stdout.Printf("  %s:\n    %s\n", f, strings.ReplaceAll(value, "\n", "\n    "))
 			} else if value != "" {
-				fmt.Printf("  %s: %s\n", f, value)
+				stdout.Printf("  %s: %s\n", f, value)
 			}
 		}
 		if missing := missingFields(b); len(missing) > 0 {
-			fmt.Println("  " + s.paint(yellow, "Missing: "+strings.Join(missing, ", ")))
+			stdout.Println("  " + s.paint(yellow, "Missing: "+strings.Join(missing, ", ")))
 		}
 	}
 }

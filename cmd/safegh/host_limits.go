@@ -28,12 +28,12 @@ back from the cgroup files. It refuses a limit that present use already exceeds.
 	remove := cmd.Flags().Bool("remove", false, "Take the limits out")
 	root := cmd.Flags().String("root", "", "Read and write only under this `folder`, and change nothing that is running")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		host := hostlimits.Machine(cmd.Context(), os.Stdout)
+		host := hostlimits.Machine(cmd.Context(), stdout)
 		switch {
 		case *apply && *remove:
 			return usageError{errors.New("--apply and --remove do not go together"), cmd}
 		case cmd.Flags().Changed("root"): // an empty one, as from an unset variable, must not mean the machine
-			if host, err = hostlimits.Folder(*root, os.Stdout); err != nil {
+			if host, err = hostlimits.Folder(*root, stdout); err != nil {
 				return fmt.Errorf("--root: %w", err)
 			}
 		case (*apply || *remove) && os.Geteuid() != 0:

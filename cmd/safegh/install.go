@@ -66,7 +66,7 @@ func (a *app) withInstallOptions(cmd *cobra.Command, run func(context.Context, h
 			return err
 		}
 		if len(reports) == 0 || reports[0].Title == "" {
-			fmt.Println("There is nothing to remove.")
+			stdout.Println("There is nothing to remove.")
 		}
 		for _, r := range reports {
 			printReport(r, opts.DryRun)
@@ -82,7 +82,7 @@ func (a *app) withInstallOptions(cmd *cobra.Command, run func(context.Context, h
 
 func printReport(r hook.Report, dryRun bool) {
 	if r.Title == "" {
-		fmt.Println(printable.Text(strings.Join(r.Notes, "\n")))
+		stdout.Println(printable.Text(strings.Join(r.Notes, "\n")))
 		return
 	}
 	text := r.Title + "\n"
@@ -105,5 +105,5 @@ func printReport(r hook.Report, dryRun bool) {
 	for _, note := range r.Notes {
 		text += "  " + note + "\n"
 	}
-	fmt.Print(printable.Text(text))
+	stdout.Print(printable.Text(text))
 }

@@ -51,7 +51,7 @@ func printEntries(entries []journal.Entry) error {
 		}
 	}
 	for _, line := range newScreen().table(rows) {
-		if _, err := fmt.Println(line); err != nil {
+		if _, err := fmt.Fprintln(stdout, line); err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,7 @@ type app struct {
 
 func main() {
 	a := &app{out: newReporter()}
-	os.Exit(a.finish(a.run(os.Args)))
+	os.Exit(a.finishPrinted(a.run(os.Args)))
 }
 
 func (a *app) run(argv []string) error {
@@ -58,6 +58,7 @@ func (a *app) run(argv []string) error {
 	if dryRun && ownCommand(root, args).Flag(dryRunFlag) == nil {
 		return errors.New("--dry-run applies only to commands that write to GitHub")
 	}
+	outliveReaders()
 	root.SetArgs(args)
 	return root.Execute()
 }
@@ -65,6 +66,7 @@ func (a *app) run(argv []string) error {
 // commands returns the tree of safegh's own commands. Any other is gh's.
 func (a *app) commands() *cobra.Command {
 	root := &cobra.Command{Use: "safegh", SilenceErrors: true, SilenceUsage: true}
+	root.SetOut(stdout)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError{err, cmd} })
 	root.AddCommand(a.prCommands(), grantCommand(), revokeCommand(), logCommand(), hookCommand(), explainCommand(), guardCommand(), sweepCommand(), completionCommand())
 	root.AddCommand(a.installCommand(), a.uninstallCommand(), doctorCommand(), a.handoffCommand())

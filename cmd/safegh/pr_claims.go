@@ -47,7 +47,7 @@ and exits with 1 if any is incorrect.`,
 			case len(claims) == 0:
 				a.out.say("the description cites no commit, number or path")
 			default:
-				fmt.Println(strings.Join(newScreen().table(rows), "\n"))
+				stdout.Println(strings.Join(newScreen().table(rows), "\n"))
 			}
 			if err == nil && wrong > 0 {
 				err = fmt.Errorf("%d of %s did not hold", wrong, counted(len(claims), "claim"))

@@ -82,8 +82,8 @@ func printDigest(ctx context.Context, client *review.Client, ref review.Ref, exp
 		return export.print(ctx, export.object(d))
 	}
 	s := newScreen()
-	fmt.Println(s.paint(bold, d.String()), printable.Excerpt(d.Title, 80))
-	fmt.Println(standing(d))
+	stdout.Println(s.paint(bold, d.String()), printable.Excerpt(d.Title, 80))
+	stdout.Println(standing(d))
 
 	// The lists take a line each in turn, so that a long one crowds no other out.
 	parts := []part{reviewersPart(d), checksPart(d), threadsPart(d), suppressedPart(d)}
@@ -101,13 +101,13 @@ func printDigest(ctx context.Context, client *review.Client, ref review.Ref, exp
 	}
 	for i, p := range parts {
 		if p.heading != "" {
-			fmt.Println(s.paint(bold, p.heading))
+			stdout.Println(s.paint(bold, p.heading))
 		}
 		for _, line := range lines[i][:shown[i]] {
-			fmt.Println(" ", line)
+			stdout.Println(" ", line)
 		}
 		if left := p.total - shown[i]; left > 0 {
-			fmt.Printf("  and %d more left out, which this shows: safegh pr %s\n", left, fmt.Sprintf(p.rest, fmt.Sprint(d.Number, " -R ", d.Repo)))
+			stdout.Printf("  and %d more left out, which this shows: safegh pr %s\n", left, fmt.Sprintf(p.rest, fmt.Sprint(d.Number, " -R ", d.Repo)))
 		}
 	}
 	return nil

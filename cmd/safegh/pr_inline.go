@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -47,13 +46,13 @@ optionally start_line and side.`,
 		return a.onThreads(cmd, args, func(ctx context.Context, client *review.Client, pr *review.PullRequest, _ string) error {
 			result, err := client.Inline(ctx, pr, rows)
 			for _, n := range result.Earlier {
-				fmt.Println("already commented on", printable.Line(n.Place()))
+				stdout.Println("already commented on", printable.Line(n.Place()))
 			}
 			for _, n := range result.Posted {
-				fmt.Println("commented on", printable.Line(n.Place()))
+				stdout.Println("commented on", printable.Line(n.Place()))
 			}
 			if result.URL != "" {
-				fmt.Println("review", printable.Line(result.URL))
+				stdout.Println("review", printable.Line(result.URL))
 			}
 			return err
 		})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -66,12 +65,12 @@ func (a *app) printResult(r review.Result, settled bool) {
 		return
 	}
 	a.out.progress("")
-	fmt.Printf("thread %s (%s): %s\n", printable.Line(r.Thread.Place()), printable.Line(r.Thread.First().Author), r.Thread.Gist(80))
+	stdout.Printf("thread %s (%s): %s\n", printable.Line(r.Thread.Place()), printable.Line(r.Thread.First().Author), r.Thread.Gist(80))
 	switch {
 	case r.Posted:
-		fmt.Println("replied", printable.Line(r.URL))
+		stdout.Println("replied", printable.Line(r.URL))
 	case r.URL != "":
-		fmt.Println("already replied", printable.Line(r.URL))
+		stdout.Println("already replied", printable.Line(r.URL))
 	}
 	state := "unresolved"
 	if r.Thread.IsResolved {
@@ -79,8 +78,8 @@ func (a *app) printResult(r review.Result, settled bool) {
 	}
 	switch {
 	case r.Changed:
-		fmt.Println(state)
+		stdout.Println(state)
 	case r.Thread.IsResolved || settled:
-		fmt.Println("already", state)
+		stdout.Println("already", state)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -101,7 +100,7 @@ func placeOf(t *review.Thread) string {
 
 // printThreads indents all that reviewers wrote, so that none of it can pass for a thread's own line.
 func printThreads(pr *review.PullRequest, threads []*review.Thread) error {
-	s, out := newScreen(), bufio.NewWriter(os.Stdout)
+	s, out := newScreen(), bufio.NewWriter(stdout)
 	rows := make([][]cell, len(threads))
 	for i, t := range threads {
 		rows[i] = []cell{{placeOf(t), bold}, {pr.Flags(t), cyan}}

@@ -122,7 +122,7 @@ func printDryRun(attempts []ghwrap.Attempt) {
 		if a.Refusal != nil {
 			verdict = "refused (" + a.Refusal.Rule + ")"
 		}
-		fmt.Printf("dry run: nothing was sent\n  write:   %s\n  target:  %s\n  verdict: %s\n  request: %s\n", printable.Line(a.Action),
+		stdout.Printf("dry run: nothing was sent\n  write:   %s\n  target:  %s\n  verdict: %s\n  request: %s\n", printable.Line(a.Action),
 			printable.Line(cmp.Or(a.Target, "none")), verdict, strings.ReplaceAll(printable.Text(a.Request), "\n", "\n           "))
 	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,10 +23,10 @@ session is never touched.`,
 			defer cancel()
 			entries, err := contain.Sweep(ctx)
 			for _, e := range entries {
-				fmt.Println(printable.Line(e.Target + ": " + e.Detail))
+				stdout.Println(printable.Line(e.Target + ": " + e.Detail))
 			}
 			if len(entries) == 0 && err == nil {
-				fmt.Println("No ended session has left anything running.")
+				stdout.Println("No ended session has left anything running.")
 			}
 			return err
 		},

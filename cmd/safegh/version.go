@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/safegh/safegh/internal/printable"
@@ -19,12 +17,12 @@ is missing or older than ` + program.OldestGh + `, the second line says so, and 
 "safegh --version" prints what "gh --version" does, since scripts parse that.`,
 		Args: usage(cobra.NoArgs),
 		Run: func(cmd *cobra.Command, _ []string) {
-			fmt.Println("safegh version", program.Build())
+			stdout.Println("safegh version", program.Build())
 			gh, err := program.DescribeGh(cmd.Context())
 			if err != nil {
 				gh = err.Error()
 			}
-			fmt.Println(printable.Line(gh))
+			stdout.Println(printable.Line(gh))
 		},
 	}
 }

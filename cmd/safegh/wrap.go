@@ -51,11 +51,11 @@ func (a *app) wrap(root *cobra.Command, args []string) error {
 	case cmd.Runnable():
 		return cmd.Help()
 	case cmd == root:
-		fmt.Print(introduction, "\n", commandList(root), "\nEvery command of gh works as well:\n\n")
+		stdout.Print(introduction, "\n", commandList(root), "\nEvery command of gh works as well:\n\n")
 		return a.runGh(args, os.Stdout)
 	}
 	err = a.runGh(args, os.Stdout)
-	fmt.Print(commandList(cmd))
+	stdout.Print(commandList(cmd))
 	return err
 }
 
