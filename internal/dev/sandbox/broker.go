@@ -34,9 +34,11 @@ func (s *Sandbox) HandToBroker(safegh string, apart bool, args ...string) (*Brok
 	b := &Broker{Home: filepath.Join(s.dir, "broker"), Socket: filepath.Join(dir, "s"), safegh: safegh}
 	b.account = &Sandbox{Home: b.Home, Checkout: b.Home, TempDir: b.Home, dir: s.dir}
 	s.broker = b
-	err := errors.Join(os.Mkdir(dir, 0o755), os.MkdirAll(b.Home, 0o700), os.Rename(filepath.Join(s.Home, ".config"), filepath.Join(b.Home, ".config")))
+	err := errors.Join(os.Mkdir(dir, 0o755), os.MkdirAll(b.Home, 0o700),
+		os.Rename(filepath.Join(s.Home, ".config"), filepath.Join(b.Home, ".config")))
 	if err == nil && apart {
-		s.user, b.account.user = &syscall.Credential{Uid: AgentUID, Gid: AgentUID}, &syscall.Credential{Uid: BrokerUID, Gid: BrokerUID, Groups: []uint32{AgentUID}}
+		s.user = &syscall.Credential{Uid: AgentUID, Gid: AgentUID}
+		b.account.user = &syscall.Credential{Uid: BrokerUID, Gid: BrokerUID, Groups: []uint32{AgentUID}}
 		err = errors.Join(giveTo(AgentUID, s.dir), giveTo(BrokerUID, b.Home, dir, filepath.Dir(s.GitHub.Socket())))
 		for above := s.dir; strings.HasPrefix(above, os.TempDir()+"/"); above = filepath.Dir(above) {
 			err = errors.Join(err, os.Chmod(above, 0o711))
@@ -99,7 +101,8 @@ func (b *Broker) Kill() {
 	}
 }
 
-// ServeGit puts a copy of the checkout behind each repository's clone URL, and returns the folder that holds them, by name.
+// ServeGit puts a copy of the checkout behind each repository's clone URL, and returns the folder that holds
+// them, by name.
 func (s *Sandbox) ServeGit(repos ...string) (string, error) {
 	root := filepath.Join(filepath.Dir(s.dir), "remotes")
 	for _, name := range repos {

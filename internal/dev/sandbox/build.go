@@ -28,6 +28,16 @@ func BuildProgram(dir, source string) (string, error) {
 	return path, noteSources(module + source)
 }
 
+// BuildAll compiles every program of the product into dir. One call of the go tool
+// reads their packages once, and links them side by side, without a debugger's tables.
+func BuildAll(dir string) error {
+	const programs = module + "cmd/..."
+	if _, err := goTool("build", "-trimpath", "-buildvcs=false", "-ldflags=-w", "-o", dir+"/", programs); err != nil {
+		return err
+	}
+	return noteSources(programs)
+}
+
 // noteSources lists the folders of a program's own packages. go test reuses a result
 // until a file that the test itself looked at changes, and does not see what a
 // compiler that the test started has read.

@@ -12,9 +12,11 @@ import (
 	"github.com/safegh/safegh/internal/journal"
 )
 
-// As root, the broker and the agent are two Unix users. Otherwise they only have separate homes.
+// Apart reports whether the broker and the agent are two Unix users, which takes root.
+// Otherwise they only have separate homes.
 var Apart = os.Getuid() == 0
 
+// AllowAcme holds the arguments of a broker that allows the checkout's owner.
 var AllowAcme = []string{"--allow", "acme/*"}
 
 // sharedGh is a folder with a copy of gh that every user can run.
@@ -35,6 +37,7 @@ func (m *Machine) Serve(args ...string) {
 	m.Setenv("PATH", strings.Join([]string{BinDir, dir, os.Getenv("PATH")}, string(os.PathListSeparator)))
 }
 
+// RunBrokered runs each case behind a broker, which gets [AllowAcme] unless the case has its own arguments.
 func RunBrokered(t *testing.T, scenarios []Case) {
 	for i, s := range scenarios {
 		if s.Serve == nil {
@@ -56,6 +59,7 @@ func (m *Machine) AsBroker(line string) string {
 	return r.Stdout
 }
 
+// BrokersJournal returns the entries of the broker's journal, newest first.
 func (m *Machine) BrokersJournal() (entries []journal.Entry) {
 	m.T.Helper()
 	out, err := m.Broker.Command(filepath.Join(BinDir, "safegh"), "log", "--json").Output()

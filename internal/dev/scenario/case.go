@@ -19,7 +19,8 @@ type Case struct {
 	Before string // a line that must succeed first, and whose writes do not count
 	Faults []fakegithub.Fault
 	Line   string
-	// Direct marks a case that a broker cannot meet in the same way: it turns on the checkout, or on a token or gh beside safegh.
+	// Direct marks a case that a broker cannot meet in the same way: it turns on the checkout, or on a token or
+	// gh beside safegh.
 	Direct bool
 	Serve  []string // if set, the line runs behind a broker with these arguments
 
@@ -32,10 +33,13 @@ type Case struct {
 	Then     func(*Machine, Result)
 }
 
+func (s Case) title() string { return cmp.Or(s.Name, s.Line[:min(len(s.Line), 90)]) }
+
+// Run runs each case as a parallel subtest, on a machine of its own.
 func Run(t *testing.T, scenarios []Case) {
 	t.Parallel()
 	for _, s := range scenarios {
-		t.Run(cmp.Or(s.Name, s.Line[:min(len(s.Line), 90)]), func(t *testing.T) { s.Run(NewMachine(t)) })
+		t.Run(s.title(), func(t *testing.T) { s.Run(NewMachine(t)) })
 	}
 }
 
@@ -43,7 +47,8 @@ func Run(t *testing.T, scenarios []Case) {
 func RunEverywhere(t *testing.T, scenarios []Case) {
 	for _, s := range scenarios {
 		if !s.Direct {
-			s.Name, s.Serve = "broker "+cmp.Or(s.Name, s.Line[:min(len(s.Line), 90)]), []string{"--allow", cmp.Or(s.Host, fakegithub.Host) + "/acme/*"}
+			s.Name = "broker " + s.title()
+			s.Serve = []string{"--allow", cmp.Or(s.Host, fakegithub.Host) + "/acme/*"}
 			s.Requests = 0 // it looks up the target again after a redirect
 			// These hints need the checkout and the command line.
 			s.Says = slices.DeleteFunc(slices.Clone(s.Says), func(text string) bool {
@@ -55,6 +60,7 @@ func RunEverywhere(t *testing.T, scenarios []Case) {
 	Run(t, scenarios)
 }
 
+// Run sets m up for the case, runs its line and checks the result.
 func (s Case) Run(m *Machine) {
 	t := m.T
 	if s.Host != "" {
@@ -118,6 +124,8 @@ func (s Case) Run(m *Machine) {
 	}
 }
 
+// Says shortens a list of texts in a [Case].
 func Says(texts ...string) []string { return texts }
 
+// Faults shortens a list of faults in a [Case].
 func Faults(list ...fakegithub.Fault) []fakegithub.Fault { return list }

@@ -23,6 +23,7 @@ func Hinted(m *Machine, r Result, marker string) string {
 	return ""
 }
 
+// Check ends the test if err is not nil.
 func Check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -40,6 +41,7 @@ func ExpectText(t *testing.T, text string, parts ...string) {
 	}
 }
 
+// Journal returns the entries of the user's journal, newest first.
 func (m *Machine) Journal() (entries []journal.Entry) {
 	m.T.Helper()
 	Check(m.T, json.Unmarshal([]byte(m.Must("safegh log --json")), &entries))
@@ -68,6 +70,7 @@ func Prints(want string) func(*Machine, Result) {
 	}
 }
 
+// Expect runs a line, and checks its exit code and that its output holds each text.
 func (m *Machine) Expect(line string, code int, texts ...string) {
 	m.T.Helper()
 	r := m.Run(line)

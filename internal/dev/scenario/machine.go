@@ -28,10 +28,7 @@ func Main(m *testing.M) {
 		panic(err)
 	}
 	code := 1
-	_, err = sandbox.Build(BinDir)
-	if err == nil {
-		_, err = sandbox.BuildProgram(BinDir, "cmd/safegh-run")
-	}
+	err = sandbox.BuildAll(BinDir)
 	// Some tests run as another user.
 	if err = errors.Join(err, os.Chmod(BinDir, 0o755)); err != nil {
 		fmt.Println(err)
@@ -50,11 +47,14 @@ type Machine struct {
 	Broker    *sandbox.Broker
 }
 
+// NewMachine makes the test parallel, and gives it a machine that is removed when it ends.
 func NewMachine(t *testing.T) *Machine {
 	t.Parallel()
 	return NewSerialMachine(t)
 }
 
+// NewSerialMachine is [NewMachine] for a test that is not parallel, or is so already.
+// Lines find IDs of acme/widgets and stranger/widgets in variables such as $OWN_PR and $FOREIGN_THREAD.
 func NewSerialMachine(t *testing.T) *Machine {
 	s, err := sandbox.New(filepath.Join(t.TempDir(), "a füll name"))
 	Check(t, err)
@@ -72,19 +72,24 @@ func NewSerialMachine(t *testing.T) *Machine {
 		m.Setenv(prefix+"_COMMENT", strconv.FormatInt(comment.DatabaseID, 10))
 	}
 	m.Setenv("FORGED_THREAD", s.GitHub.Threads("stranger/widgets", 7)[0].Node.ForgedID("acme/widgets"))
-	m.Setenv("COMMENT", `mutation($id:ID!,$body:String!){addComment(input:{subjectId:$id,body:$body}){commentEdge{node{url}}}}`)
-	m.Setenv("REPLY_TO", `mutation($id:ID!,$body:String!){addPullRequestReviewThreadReply(input:{pullRequestReviewThreadId:$id,body:$body}){comment{url}}}`)
+	m.Setenv("COMMENT", `mutation($id:ID!,$body:String!){`+
+		`addComment(input:{subjectId:$id,body:$body}){commentEdge{node{url}}}}`)
+	m.Setenv("REPLY_TO", `mutation($id:ID!,$body:String!){`+
+		`addPullRequestReviewThreadReply(input:{pullRequestReviewThreadId:$id,body:$body}){comment{url}}}`)
 	return m
 }
 
+// Setenv sets a variable for the lines that follow.
 func (m *Machine) Setenv(name, value string) { m.Variables = append(m.Variables, name+"="+value) }
 
+// Bash returns the command that would run a line in the checkout.
 func (m *Machine) Bash(line string) *exec.Cmd {
 	cmd := m.Command("bash", "-c", line)
 	cmd.Env = append(cmd.Env, m.Variables...)
 	return cmd
 }
 
+// Result is what a line printed, and how it exited.
 type Result struct {
 	Stdout, Stderr string
 	Code           int
@@ -94,6 +99,7 @@ func (r Result) String() string {
 	return fmt.Sprintf("exit %d\nstdout: %s\nstderr: %s", r.Code, r.Stdout, r.Stderr)
 }
 
+// Run runs a line, which may fail.
 func (m *Machine) Run(line string) Result {
 	m.T.Helper()
 	var stdout, stderr strings.Builder
@@ -127,6 +133,7 @@ func (m *Machine) Write(path, text string) {
 	Check(m.T, os.WriteFile(path, []byte(text), 0o700))
 }
 
+// Policy writes the user's policy.
 func (m *Machine) Policy(text string) { m.Write("~/.config/safegh/policy.toml", text) }
 
 // OnHost moves the login and the checkout to another site.

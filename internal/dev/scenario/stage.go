@@ -24,10 +24,14 @@ func AfterRequests(m *Machine, n int, text string, do func()) {
 	}()
 }
 
+// Suppressed returns the body of a Copilot review that holds these suppressed findings.
 func Suppressed(findings ...string) string {
-	return "Nothing was suppressed in the overview.\n\n<details>\n<summary>Comments suppressed due to low confidence</summary>\n\n" + strings.Join(findings, "\n") + "\n</details>"
+	return "Nothing was suppressed in the overview.\n\n" +
+		"<details>\n<summary>Comments suppressed due to low confidence</summary>\n\n" +
+		strings.Join(findings, "\n") + "\n</details>"
 }
 
+// Extension returns a set-up that installs a bash script as the gh extension "try".
 func Extension(script string) func(*Machine) {
 	return func(m *Machine) { m.Write("~/.local/share/gh/extensions/gh-try/gh-try", "#!/bin/bash\n"+script) }
 }

@@ -13,6 +13,7 @@ func (m *Machine) AtTerminal(line, input string) Result {
 	return m.TypeInto(m.Bash(line), input)
 }
 
+// TypeInto is [Machine.AtTerminal] for any command. All its output counts as stdout.
 func (m *Machine) TypeInto(cmd *exec.Cmd, input string) Result {
 	m.T.Helper()
 	terminal, err := pty.Start(cmd)
