@@ -160,7 +160,13 @@ func (w *walker) json(at slot, value any) {
 
 func (w *walker) leaf(at slot, value string) {
 	at.Value = value
-	at.ID = value != "" && (at.typ == "ID" || !at.fromTable && at.Name != "clientMutationId" && idShaped(value))
+	// An input that the table lacks is newer than it, so only its shape can tell.
+	unlisted := !at.fromTable && at.Name != "clientMutationId"
+	if at.typ == "ID" {
+		at.ID = value != ""
+	} else {
+		at.ID = unlisted && idShaped(value)
+	}
 	if at.ID || !at.onlyIDs {
 		m := &w.mutations[len(w.mutations)-1]
 		m.Inputs = append(m.Inputs, at.Input)
@@ -179,8 +185,10 @@ func (s slot) member(name string, item int) slot {
 }
 
 var (
-	currentID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,9}_[A-Za-z0-9_-]{4,}=*$`) })
-	legacyID  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+:[A-Z][A-Za-z]`) })
+	currentID = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,9}_[A-Za-z0-9_-]{4,}=*$`)
+	})
+	legacyID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+:[A-Z][A-Za-z]`) })
 )
 
 // idShaped reports whether s has either form of a node ID. Enum values such as

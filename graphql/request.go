@@ -163,7 +163,8 @@ func ambiguity(last, token lexer.Token, loneReturn bool) error {
 	isString := token.Kind == lexer.String || token.Kind == lexer.BlockString
 	switch {
 	case token.Kind == lexer.Comment && loneReturn:
-		return errors.New("the GraphQL has a comment, and a carriage return with no line feed, which GitHub may not take for its end")
+		return errors.New("the GraphQL has a comment, and a carriage return with no line feed, " +
+			"which GitHub may not take for its end")
 	case isString && last.Kind == lexer.BlockString && token.Pos.Start <= last.Pos.End,
 		token.Kind == lexer.BlockString && (strings.Contains(token.Value, `""""`) || strings.Contains(token.Value, `\"""`)):
 		return errors.New("the GraphQL has a block string whose end is ambiguous; the same text passes in a variable")

@@ -11,10 +11,19 @@ import (
 
 func TestRunPassesEverythingThrough(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
-		{Line: `echo in | safegh-run -- sh -c 'cat; echo err >&2; echo three >&3; exit 7' 3>&1`, Code: 7, Says: scenario.Says("in\nthree\nerr\n"), Omits: scenario.Says("safegh")},
+		{
+			Line:  `echo in | safegh-run -- sh -c 'cat; echo err >&2; echo three >&3; exit 7' 3>&1`,
+			Code:  7,
+			Says:  scenario.Says("in\nthree\nerr\n"),
+			Omits: scenario.Says("safegh"),
+		},
 		{Line: `safegh-run printf '[%s]' 'a b' '' --tasks -c`, Then: scenario.Prints("[a b][][--tasks][-c]")},
 		{Line: `safegh-run -c '[[ 1 ]] && echo "$((1 + 1))"'`, Then: scenario.Prints("2\n")},
-		{Name: "the same process", Line: `safegh-run -- sh -c 'echo $$ >pid; kill -TERM $$' & wait $!; echo $? $(($! - $(cat pid)))`, Then: scenario.Prints("143 0\n")},
+		{
+			Name: "the same process",
+			Line: `safegh-run -- sh -c 'echo $$ >pid; kill -TERM $$' & wait $!; echo $? $(($! - $(cat pid)))`,
+			Then: scenario.Prints("143 0\n"),
+		},
 		{Name: "a script with no #!", Setup: func(m *scenario.Machine) { m.Write("s", "echo ran") }, Line: "safegh-run ./s", Then: scenario.Prints("ran\n")},
 		{Name: "the user's own prefix", Setup: func(m *scenario.Machine) { m.Write("my prefix", "#!/bin/sh\nprintf '[%s]' \"$@\"") },
 			Line: `safegh-run --via=./my%20prefix%20--log "echo 'a'"`, Then: scenario.Prints("[--log][echo 'a']")},
@@ -25,14 +34,20 @@ func TestRunPassesEverythingThrough(t *testing.T) {
 		{Line: "safegh-run --tasks 0 true", Code: 125, Says: scenario.Says("from 1 up")},
 		{Line: "safegh-run --memory 512 true", Code: 125, Says: scenario.Says("takes a unit")},
 		{Line: "safegh-run -c true false", Code: 125},
-		{Name: "set-up fails", Policy: "[run]\ntasks = 'many'", Setup: func(m *scenario.Machine) { m.Write("~/.local/state/safegh", "") }, Line: "safegh-run echo ran 2>err && grep -c . err && cat err",
+		{Name: "set-up fails", Policy: "[run]\ntasks = 'many'", Setup: func(m *scenario.Machine) { m.Write("~/.local/state/safegh", "") },
+			Line: "safegh-run echo ran 2>err && grep -c . err && cat err",
 			Says: scenario.Says("ran\n1\nsafegh-run: warning: ", "line 2: run.tasks", "gh is not gated")},
-		{Name: "a manager that does not answer", Line: `mkdir -p "$XDG_RUNTIME_DIR/systemd" && touch "$XDG_RUNTIME_DIR/systemd/private" && safegh-run echo ran`, Then: scenario.Prints("ran\n")},
+		{
+			Name: "a manager that does not answer",
+			Line: `mkdir -p "$XDG_RUNTIME_DIR/systemd" && touch "$XDG_RUNTIME_DIR/systemd/private" && safegh-run echo ran`,
+			Then: scenario.Prints("ran\n"),
+		},
 	})
 }
 
 func TestRunKeepsTheTerminal(t *testing.T) {
-	if r := scenario.NewMachine(t).AtTerminal(`safegh-run -c 'test -t 0 -a -t 1 -a -t 2 && read -r x </dev/tty && echo "got $x"'`, "it\n"); !strings.Contains(r.Stdout, "got it") {
+	if r := scenario.NewMachine(t).AtTerminal(`safegh-run -c 'test -t 0 -a -t 1 -a -t 2 && read -r x </dev/tty && echo "got $x"'`,
+		"it\n"); !strings.Contains(r.Stdout, "got it") {
 		t.Error(r)
 	}
 }
@@ -46,9 +61,21 @@ func TestGhInsideRunIsGated(t *testing.T) {
 		{Line: "safegh-run -- safegh-run -c 'gh pr comment 7 --body Rebased.'", Writes: "addComment", Then: scenario.Logged("sent")},
 		{Line: "safegh-run -c 'safegh pr comment 7 --body Rebased.'", Writes: "addComment", Then: scenario.Logged("sent")},
 		{Name: "once on PATH", Line: `safegh-run -- safegh-run -c 'echo "$PATH"' | tr : '\n' | grep -c state/safegh/bin`, Then: scenario.Prints("1\n")},
-		{Name: "a wrapper that drops only itself", Setup: script(`PATH=$(echo "$PATH" | sed "s|$PWD/bin:||") exec gh "$@"`), Line: `PATH=$PWD/bin:$PATH safegh-run gh pr view 7`, Says: scenario.Says("Cache widgets")},
-		{Name: "a wrapper that calls safegh", Setup: script(`exec safegh "$@"`), Line: `PATH=$PWD/bin:$PATH safegh-run gh pr view 7`, Code: 1, Says: scenario.Says("inside itself")},
-		{Name: "after Claude Code has put PATH back", Line: `echo '{}' | CLAUDE_ENV_FILE=env CLAUDE_CODE_SHELL_PREFIX='/x/safegh-run -c' safegh hook claude SessionStart
+		{
+			Name:  "a wrapper that drops only itself",
+			Setup: script(`PATH=$(echo "$PATH" | sed "s|$PWD/bin:||") exec gh "$@"`),
+			Line:  `PATH=$PWD/bin:$PATH safegh-run gh pr view 7`,
+			Says:  scenario.Says("Cache widgets"),
+		},
+		{
+			Name:  "a wrapper that calls safegh",
+			Setup: script(`exec safegh "$@"`),
+			Line:  `PATH=$PWD/bin:$PATH safegh-run gh pr view 7`,
+			Code:  1,
+			Says:  scenario.Says("inside itself"),
+		},
+		{Name: "after Claude Code has put PATH back",
+			Line: `echo '{}' | CLAUDE_ENV_FILE=env CLAUDE_CODE_SHELL_PREFIX='/x/safegh-run -c' safegh hook claude SessionStart
 			safegh-run -c "export PATH='$PATH'; . ./env; gh issue close 1 -R stranger/widgets"`, Rule: "foreign-owner"},
 	})
 }

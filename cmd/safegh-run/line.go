@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/shlex"
@@ -15,7 +16,9 @@ import (
 
 // inShell returns the command that runs line, through the user's own prefix if via names one.
 func inShell(line, via string) ([]string, error) {
-	if words, err := shlex.Split(line); err == nil && len(line) < 4096 && printable.Command(words...) == line && isOwn(words) {
+	words, err := shlex.Split(line)
+	onlyWords := err == nil && len(line) < 4096 && printable.Command(words...) == line // so it needs no shell
+	if onlyWords && isOwn(words) {
 		return words, nil
 	}
 	if via != "" {
@@ -38,7 +41,7 @@ func inShell(line, via string) ([]string, error) {
 
 // isOwn recognises safegh's hook and sweep, which must still run when a session has used up its caps.
 func isOwn(argv []string) bool {
-	if len(argv) < 2 || argv[1] != "hook" && argv[1] != "sweep" {
+	if len(argv) < 2 || !slices.Contains([]string{"hook", "sweep"}, argv[1]) {
 		return false
 	}
 	own, _ := program.Sibling("safegh")

@@ -24,7 +24,8 @@ func withGrant(cmd *cobra.Command, use func(policy.Grant) error) *cobra.Command 
 	var g policy.Grant
 	cmd.Args = usage(cobra.MaximumNArgs(1))
 	cmd.Flags().BoolVar(&g.Admin, "admin", false, "Admin actions, and merges that bypass a branch's rules")
-	cmd.Flags().StringSliceVar(&g.Account, "account", nil, "A `kind` of account write: "+strings.Join(policy.AccountKinds, ", "))
+	cmd.Flags().StringSliceVar(&g.Account, "account", nil,
+		"A `kind` of account write: "+strings.Join(policy.AccountKinds, ", "))
 	cmd.Flags().StringSliceVar(&g.Rules, "rule", nil, "What the rule of this `name` stops")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if len(args) > 0 {
@@ -113,10 +114,16 @@ func listGrants() error {
 // confirm asks the person at the terminal. An agent's shell has none.
 func confirm(question string) error {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
-		refusal := decision.Refuse(decision.SelfGrant, "this loosens safegh, which the user confirms at a terminal, and there is none here",
+		refusal := decision.Refuse(decision.SelfGrant,
+			"this loosens safegh, which the user confirms at a terminal, and there is none here",
 			"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
 		// The refusal stands even if it cannot be recorded.
-		_ = journal.Append(&journal.Entry{Outcome: journal.Refused, Action: strings.Join(os.Args[1:], " "), Rule: refusal.Rule, Detail: refusal.Reason})
+		_ = journal.Append(&journal.Entry{
+			Outcome: journal.Refused,
+			Action:  strings.Join(os.Args[1:], " "),
+			Rule:    refusal.Rule,
+			Detail:  refusal.Reason,
+		})
 		return refusal
 	}
 	fmt.Fprint(os.Stderr, question+" [y/N] ")

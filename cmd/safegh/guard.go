@@ -36,12 +36,13 @@ An agent may tighten the mode. The hook stops it from loosening it.`,
 		}
 		current, unreadable := guard.At(here)
 		mode := guard.Mode{Root: current.Root, Name: argOr(args, 0, "status")}
+		strayCap := cmd.Flags().Changed("cap") && mode.Name != guard.Full
 		switch {
 		case !slices.Contains(cmd.ValidArgs, mode.Name):
 			return usageError{fmt.Errorf("%q is not a mode", mode.Name), cmd}
 		case len(args) > 1 && !mode.Freezes():
 			return usageError{errors.New("only freeze and full take a folder"), cmd}
-		case *limit < 1 || cmd.Flags().Changed("cap") && mode.Name != guard.Full:
+		case *limit < 1 || strayCap:
 			return usageError{errors.New("--cap takes a number from 1 up, and goes only with full"), cmd}
 		}
 		if mode.Name == guard.Full {

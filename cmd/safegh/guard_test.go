@@ -15,7 +15,11 @@ func TestGuard(t *testing.T) {
 		{Line: "safegh guard careful >out && git worktree add -q ../other && cd ../other && safegh guard status", Says: scenario.Says("guard: off")},
 		{Line: "safegh guard full >out && safegh guard off >out && safegh guard off && ls ~/.local/state/safegh", Omits: scenario.Says("guard\n")},
 		{Name: "outside a checkout", Line: "cd && mkdir -p a/b && cd a && safegh guard careful >out && cd b && safegh guard", Says: scenario.Says("guard: careful")},
-		{Name: "parallel processes", Line: "safegh guard full --cap 7 >out; for i in $(seq 20); do " + call + " >$i.out & done; wait; cat *.out | grep -c call-cap", Then: scenario.Prints("13\n")},
+		{
+			Name: "parallel processes",
+			Line: "safegh guard full --cap 7 >out; for i in $(seq 20); do " + call + " >$i.out & done; wait; cat *.out | grep -c call-cap",
+			Then: scenario.Prints("13\n"),
+		},
 		{Line: "safegh guard freeze nowhere", Code: 1, Says: scenario.Says("cannot be found")},
 		{Line: "safegh guard freeze README.md", Code: 1, Says: scenario.Says("not a folder")},
 		{Line: "safegh guard careful .", Code: 1},

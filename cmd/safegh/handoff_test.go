@@ -30,5 +30,6 @@ func TestHandoff(t *testing.T) {
 	}
 	m.Write("docs/Windows.MD", utf16)
 	m.Write("docs/binary.md", "\x00")
-	scenario.ExpectText(t, m.Run("safegh handoff gone.md docs").String(), "exit 1", "gone.md: no such file", "binary.md: it holds NUL", "Next action: café\n", "2 paths")
+	scenario.ExpectText(t, m.Run("safegh handoff gone.md docs").String(), "exit 1", "gone.md: no such file", "binary.md: it holds NUL", "Next action: café\n",
+		"2 paths")
 }

@@ -39,7 +39,13 @@ func logCommand() *cobra.Command {
 }
 
 func printEntries(entries []journal.Entry) error {
-	colours := map[journal.Outcome]colour{journal.Sent: green, journal.Refused: red, journal.Failed: red, journal.Unknown: yellow, journal.Warned: yellow}
+	colours := map[journal.Outcome]colour{
+		journal.Sent:    green,
+		journal.Refused: red,
+		journal.Failed:  red,
+		journal.Unknown: yellow,
+		journal.Warned:  yellow,
+	}
 	rows := make([][]cell, len(entries))
 	for i, e := range entries {
 		rows[i] = []cell{{e.Time.Local().Format(timeLayout), dim}, {string(e.Outcome), colours[e.Outcome]}}

@@ -33,11 +33,14 @@ func init() {
 func writeShare(dir string) (err error) {
 	write := func(path string, content []byte) {
 		path = filepath.Join(dir, path)
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644), os.Chmod(path, 0o644))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644),
+			os.Chmod(path, 0o644))
 	}
 	root := new(app).commands()
 	for shell, path := range map[string]string{
-		"bash": "bash-completion/completions/safegh", "zsh": "zsh/site-functions/_safegh", "fish": "fish/vendor_completions.d/safegh.fish",
+		"bash": "bash-completion/completions/safegh",
+		"zsh":  "zsh/site-functions/_safegh",
+		"fish": "fish/vendor_completions.d/safegh.fish",
 	} {
 		var script bytes.Buffer
 		err = errors.Join(err, writeCompletion(&script, root, shell))
@@ -86,7 +89,9 @@ XDG_CONFIG_HOME and XDG_STATE_HOME move the first and the last.`},
 // describeRunner stands in for safegh-run, which has no tree of commands.
 func describeRunner() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "safegh-run [--tasks N] [--memory SIZE] -- COMMAND [ARG...]\nsafegh-run [--tasks N] [--memory SIZE] -c LINE\nsafegh-run --version",
+		Use: "safegh-run [--tasks N] [--memory SIZE] -- COMMAND [ARG...]\n" +
+			"safegh-run [--tasks N] [--memory SIZE] -c LINE\n" +
+			"safegh-run --version",
 		Short: "run a command under caps on its tasks and memory, with gh gated",
 		Long: `Run a command under the policy's caps, which all runs of one agent session share.
 The flags can only tighten them. Inside it, gh on PATH leads to safegh.
@@ -105,5 +110,9 @@ If set-up fails, the command still runs, after one warning.`,
 }
 
 var runnerSections = []manpage.Section{
-	{Title: "EXIT STATUS", Text: "125 means bad arguments, 126 that the command cannot be run, and 127 that it was not found. Any other is the command's."},
+	{
+		Title: "EXIT STATUS",
+		Text: "125 means bad arguments, 126 that the command cannot be run, and 127 that it was not found. " +
+			"Any other is the command's.",
+	},
 }

@@ -28,7 +28,8 @@ func TestConnectIsUndone(t *testing.T) {
 func TestConnectKeepsTheLatestSocketOfTheUsersOwn(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.Serve(scenario.AllowAcme...)
-	m.Expect(`gh config set http_unix_socket /run/other.sock && safegh connect "$SOCKET" && safegh connect --undo && gh config get http_unix_socket`, 0, "/run/other.sock")
+	m.Expect(`gh config set http_unix_socket /run/other.sock && safegh connect "$SOCKET" && safegh connect --undo && gh config get http_unix_socket`, 0,
+		"/run/other.sock")
 }
 
 func TestConnectNamesWhatKeepsGitAway(t *testing.T) {
@@ -55,7 +56,9 @@ func TestConnectNamesWhatKeepsGitAway(t *testing.T) {
 		fix, _, _ = strings.Cut(fix, "\n")
 		m.Must(fix + " && " + work)
 	}
-	for _, harmless := range []string{"url.https://github.com/.insteadOf git://github.com/", "url.git@gitlab.com:.pushInsteadOf https://gitlab.com/", "core.gitProxy 'false for kernel.org'"} {
+	for _, harmless := range []string{
+		"url.https://github.com/.insteadOf git://github.com/", "url.git@gitlab.com:.pushInsteadOf https://gitlab.com/", "core.gitProxy 'false for kernel.org'",
+	} {
 		m.Expect(reconnect+harmless+` && safegh connect "$SOCKET" && git fetch`, 0, "gh and git now reach")
 	}
 	m.Expect("rm ~/.config/safegh/safegh-git-proxy && safegh doctor | grep -A1 ^warn", 0, "its proxy is gone", "safegh connect")

@@ -41,7 +41,8 @@ func connectGit(ctx context.Context, sites []login.Site) error {
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace
 	text := "# Written by safegh connect.\n"
 	for _, site := range sites {
-		text += fmt.Sprintf("[core]\n\tgitProxy = \"%s for %s\"\n", quoted(link), quoted(string(site))) // and for its subdomains
+		// This holds for its subdomains too.
+		text += fmt.Sprintf("[core]\n\tgitProxy = \"%s for %s\"\n", quoted(link), quoted(string(site)))
 		for _, host := range gitHosts(site) {
 			text += fmt.Sprintf("[url \"git://%s/\"]\n", quoted(host))
 			for _, prefix := range spellings(host) {
@@ -95,12 +96,14 @@ func disconnectGit(ctx context.Context) (err error) {
 }
 
 func isIncluded(ctx context.Context, path string) bool {
-	out, _ := exec.CommandContext(ctx, "git", "config", "--global", "--null", "--get-all", "include.path").Output() // it fails if there is none
+	list := exec.CommandContext(ctx, "git", "config", "--global", "--null", "--get-all", "include.path")
+	out, _ := list.Output() // it fails if there is none
 	return slices.Contains(strings.Split(string(out), "\x00"), path)
 }
 
 func configureGit(ctx context.Context, args ...string) error {
-	if out, err := exec.CommandContext(ctx, "git", append([]string{"config", "--global"}, args...)...).CombinedOutput(); err != nil {
+	args = append([]string{"config", "--global"}, args...)
+	if out, err := exec.CommandContext(ctx, "git", args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("git's configuration cannot be changed: %w %s", err, out)
 	}
 	return nil

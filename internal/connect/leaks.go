@@ -26,6 +26,9 @@ import (
 // A Flaw is a way around the broker or an obstacle on the way to it, and how to mend that.
 type Flaw struct{ Problem, Fix string }
 
+// tokenVariables are those that gh reads a token from.
+var tokenVariables = []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
+
 // Leaks looks for what this user could use to reach GitHub without the broker. It sends nothing to GitHub.
 func Leaks(ctx context.Context, info Info) []Flaw {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
@@ -38,36 +41,37 @@ func Leaks(ctx context.Context, info Info) []Flaw {
 		add(apart, "this user can read the broker's memory, and so its token")
 	}
 	// In a container the same path can be this user's own file, which the broker does not read.
-	// Whoever can write the folder can replace the file, or add a grant.
-	if info.Policy != policy.Path() && (unix.Access(info.Policy, unix.W_OK) == nil || unix.Access(filepath.Dir(info.Policy), unix.W_OK|unix.X_OK) == nil) {
+	if info.Policy != policy.Path() && canChange(info.Policy) {
 		add(apart, "this user can change the broker's policy, %s", info.Policy)
 	}
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
-		if holdsToken(value) || isReal(value) && slices.Contains([]string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}, name) {
+		isGhsToken := slices.Contains(tokenVariables, name) && isReal(value)
+		if isGhsToken || holdsToken(value) {
 			add("Take it out of the agent's environment.", "this user can read a token, in %s", name)
 		}
 	}
 	for _, s := range gitSettings(ctx) {
-		// actions/checkout leaves its token in such a header, encoded.
-		isHeader := strings.HasSuffix(s.key, ".extraheader") && strings.HasPrefix(strings.ToLower(s.value), "authorization:") &&
-			slices.ContainsFunc(info.Sites, func(site login.Site) bool { return strings.Contains(s.key, string(site)) })
-		if isHeader || holdsToken(s.key+" "+s.value) {
-			add("Remove that setting, and revoke the token.", "this user can read a token, in git's setting %s (%s)", secrets.Mask(s.key), s.origin)
+		if authorizes(s.key, s.value, info.Sites) || holdsToken(s.key+" "+s.value) {
+			add("Remove that setting, and revoke the token.", "this user can read a token, in git's setting %s (%s)",
+				secrets.Mask(s.key), s.origin)
 		}
 	}
 	for _, path := range slices.Compact([]string{filepath.Join(config.ConfigDir(), "hosts.yml"), info.Tokens}) {
-		text, _ := os.ReadFile(path)
-		if slices.ContainsFunc(regexp.MustCompile(`oauth_token: *(\S+)`).FindAllStringSubmatch(string(text), -1), func(m []string) bool { return isReal(m[1]) }) {
-			add("Remove it and revoke it, or keep this user from reading that file. Then run safegh connect again.", "this user can read a token, in %s", path)
+		if holdsLogin(path) {
+			add("Remove it and revoke it, or keep this user from reading that file. Then run safegh connect again.",
+				"this user can read a token, in %s", path)
 		}
 	}
 	for _, site := range info.Sites {
-		if cmd, err := program.Gh(ctx, "auth", "token", "--secure-storage", "--hostname", string(site)); err == nil && cmd.Run() == nil {
+		cmd, err := program.Gh(ctx, "auth", "token", "--secure-storage", "--hostname", string(site))
+		if err == nil && cmd.Run() == nil {
 			add("Log out: gh auth logout --hostname "+string(site), "this user can read a token for %s, in the keyring", site)
 		}
 		for _, path := range []string{
-			filepath.Join(xdg.Home(), ".git-credentials"), filepath.Join(xdg.ConfigDir(), "..", "git", "credentials"), filepath.Join(xdg.Home(), ".netrc"),
+			filepath.Join(xdg.Home(), ".git-credentials"),
+			filepath.Join(xdg.ConfigDir(), "..", "git", "credentials"),
+			filepath.Join(xdg.Home(), ".netrc"),
 		} {
 			if text, _ := os.ReadFile(path); bytes.Contains(text, []byte(site)) {
 				add("Remove that entry, and revoke it.", "this user can read a token for %s, in %s", site, path)
@@ -75,6 +79,28 @@ func Leaks(ctx context.Context, info Info) []Flaw {
 		}
 	}
 	return append(leaks, sshLeaks(ctx, info.Sites[0])...)
+}
+
+// canChange also counts the policy's folder: whoever can write that can replace the file, or add a grant.
+func canChange(policyFile string) bool {
+	return unix.Access(policyFile, unix.W_OK) == nil || unix.Access(filepath.Dir(policyFile), unix.W_OK|unix.X_OK) == nil
+}
+
+// authorizes reports whether a setting of git's sends an Authorization header to one of sites.
+// actions/checkout leaves its token in such a header, encoded.
+func authorizes(key, value string, sites []login.Site) bool {
+	isHeader := strings.HasSuffix(key, ".extraheader") && strings.HasPrefix(strings.ToLower(value), "authorization:")
+	return isHeader &&
+		slices.ContainsFunc(sites, func(site login.Site) bool { return strings.Contains(key, string(site)) })
+}
+
+// holdsLogin reports whether this user can read a real token in a file like gh's hosts.yml.
+func holdsLogin(path string) bool {
+	text, _ := os.ReadFile(path)
+	entry := regexp.MustCompile(`oauth_token: *(?P<token>\S+)`)
+	return slices.ContainsFunc(entry.FindAllStringSubmatch(string(text), -1), func(match []string) bool {
+		return isReal(match[entry.SubexpIndex("token")])
+	})
 }
 
 // isVisible reports whether the broker is a process of this container or machine. Only Linux has containers.
@@ -96,7 +122,9 @@ func sshLeaks(ctx context.Context, site login.Site) []Flaw {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		if text, _ := os.ReadFile(path); bytes.Contains(text, []byte("PRIVATE KEY")) || strings.HasPrefix(filepath.Base(path), "id_") && filepath.Ext(path) == "" && len(text) > 0 {
+		text, _ := os.ReadFile(path)
+		namedAsKey := strings.HasPrefix(filepath.Base(path), "id_") && filepath.Ext(path) == "" && len(text) > 0
+		if namedAsKey || bytes.Contains(text, []byte("PRIVATE KEY")) {
 			leaks = append(leaks, Flaw{"this user can use the SSH key " + path, fix})
 		}
 	}

@@ -19,7 +19,8 @@ type gitSetting struct{ origin, key, value string }
 
 // gitSettings returns what git reads in the current folder, in its order.
 func gitSettings(ctx context.Context) (settings []gitSetting) {
-	out, _ := exec.CommandContext(ctx, "git", "config", "--list", "--show-origin", "--null").Output() // on failure none is known
+	// On failure, no setting is known.
+	out, _ := exec.CommandContext(ctx, "git", "config", "--list", "--show-origin", "--null").Output()
 	for pair := range slices.Chunk(strings.Split(string(out), "\x00"), 2) {
 		if len(pair) == 2 {
 			key, value, _ := strings.Cut(pair[1], "\n")
@@ -36,7 +37,8 @@ func Obstacles(ctx context.Context, sites []login.Site) (found []Flaw) {
 		key := secrets.Mask(s.key)
 		found = append(found, Flaw{
 			fmt.Sprintf("its setting %s %s", key, effect),
-			"This removes it: " + printable.Command("git", "config", "--file", s.origin, "--fixed-value", "--unset-all", key, secrets.Mask(s.value)),
+			"This removes it: " +
+				printable.Command("git", "config", "--file", s.origin, "--fixed-value", "--unset-all", key, secrets.Mask(s.value)),
 		})
 	}
 	var hosts, prefixes []string
@@ -72,13 +74,19 @@ func Obstacles(ctx context.Context, sites []login.Site) (found []Flaw) {
 		allow = last["protocol.allow"]
 	}
 	if allow.value == "never" {
-		found = append(found, Flaw{"its setting " + allow.key + " forbids git:// addresses", "This permits them: git config --global protocol.git.allow always"})
+		found = append(found, Flaw{
+			Problem: "its setting " + allow.key + " forbids git:// addresses",
+			Fix:     "This permits them: git config --global protocol.git.allow always",
+		})
 	}
 	if os.Getenv("GIT_PROXY_COMMAND") != "" {
 		found = append(found, Flaw{"GIT_PROXY_COMMAND names another proxy", "Take it out of the agent's environment."})
 	}
 	if _, err := os.Stat(link); err != nil || !included {
-		found = append(found, Flaw{"its proxy is gone, or no longer in its configuration", "This puts it back: " + printable.Command("safegh", "connect", login.Socket())})
+		found = append(found, Flaw{
+			Problem: "its proxy is gone, or no longer in its configuration",
+			Fix:     "This puts it back: " + printable.Command("safegh", "connect", login.Socket()),
+		})
 	}
 	return found
 }
@@ -86,5 +94,6 @@ func Obstacles(ctx context.Context, sites []login.Site) (found []Flaw) {
 // proxies reports whether a value of core.gitProxy applies to one of hosts.
 func proxies(value string, hosts []string) bool {
 	_, domain, limited := strings.Cut(value, " for ")
-	return !limited || slices.ContainsFunc(hosts, func(host string) bool { return strings.HasSuffix("."+host, "."+domain) })
+	return !limited ||
+		slices.ContainsFunc(hosts, func(host string) bool { return strings.HasSuffix("."+host, "."+domain) })
 }

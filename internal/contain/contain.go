@@ -55,7 +55,8 @@ func (e Entrance) Enter(total, own policy.Caps) error {
 		return failed
 	}
 	if !errors.Is(err, errNoManager) {
-		failed = errors.Join(failed, fmt.Errorf("only the number of processes is capped, since systemd gave no scope: %w", err))
+		err = fmt.Errorf("only the number of processes is capped, since systemd gave no scope: %w", err)
+		failed = errors.Join(failed, err)
 	}
 	if err := limitProcesses(run.tasks); err != nil {
 		failed = errors.Join(failed, fmt.Errorf("the number of processes is not capped: %w", err))
@@ -63,7 +64,8 @@ func (e Entrance) Enter(total, own policy.Caps) error {
 	return failed
 }
 
-// limitProcesses allows the user tasks more than they have now. The hard limit falls too, so nothing inside can raise it.
+// limitProcesses allows the user tasks more than they have now. The hard limit falls too, so nothing inside
+// can raise it.
 func limitProcesses(tasks uint64) error {
 	var now unix.Rlimit
 	present, err := userTasks()
@@ -79,11 +81,13 @@ func Describe(caps policy.Caps) (inForce, uncapped string) {
 	l := limitsOf(caps)
 	err := checkManager()
 	if err == nil {
-		return fmt.Sprintf("a systemd scope: each agent session gets %d tasks, %s of memory and %s of swap", l.tasks, size(l.memory), size(l.swap)), ""
+		return fmt.Sprintf("a systemd scope: each agent session gets %d tasks, %s of memory and %s of swap",
+			l.tasks, size(l.memory), size(l.swap)), ""
 	}
 	uncapped = "The rlimit caps neither memory nor root, and each run gets its own headroom."
 	if os.Getuid() == 0 {
 		uncapped += " You are root, so nothing is capped."
 	}
-	return fmt.Sprintf("an rlimit: RLIMIT_NPROC allows %d more tasks than you are running, since %v", l.tasks, err), uncapped
+	return fmt.Sprintf("an rlimit: RLIMIT_NPROC allows %d more tasks than you are running, since %v",
+		l.tasks, err), uncapped
 }

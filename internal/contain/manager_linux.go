@@ -58,7 +58,8 @@ func connect() (*manager, error) {
 		m.close()
 		return nil, fmt.Errorf("%s: %w", socket, err)
 	}
-	// From a sandbox's PID namespace, process IDs would mean other processes to the manager, and every agent would seem to have ended.
+	// From a sandbox's PID namespace, process IDs would mean other processes to the manager, and every agent
+	// would seem to have ended.
 	if peer, err := unix.GetsockoptUcred(fd, unix.SOL_SOCKET, unix.SO_PEERCRED); err != nil || peer.Pid == 0 {
 		m.close()
 		return nil, errNoManager
@@ -77,7 +78,8 @@ func (m *manager) receive(wait time.Duration) error {
 	if left <= 0 {
 		return errors.New("it did not answer in time")
 	}
-	_, _ = unix.Poll([]unix.PollFd{{Fd: int32(m.fd), Events: unix.POLLIN}}, int(min(wait, left).Milliseconds())) // the read tells
+	readable := []unix.PollFd{{Fd: int32(m.fd), Events: unix.POLLIN}}
+	_, _ = unix.Poll(readable, int(min(wait, left).Milliseconds())) // the read tells
 	m.unread = slices.Grow(m.unread, 4096)
 	switch n, err := unix.Read(m.fd, m.unread[len(m.unread):cap(m.unread)]); {
 	case errors.Is(err, unix.EAGAIN):

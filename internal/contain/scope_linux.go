@@ -36,7 +36,8 @@ func slice(name string, l limits) unit {
 // join moves this process into a new scope.
 func (m *manager) join(name string, properties []property, others []unit) error {
 	name += "_" + unique() + ".scope"
-	properties = append([]property{set("PIDs", []uint32{uint32(os.Getpid())}), set("CollectMode", "inactive-or-failed")}, properties...)
+	always := []property{set("PIDs", []uint32{uint32(os.Getpid())}), set("CollectMode", "inactive-or-failed")}
+	properties = append(always, properties...)
 	// systemd writes a cgroup's limits, and its parents', before it moves a process in.
 	return m.start(unit{name, properties}, others, func() bool { return filepath.Base(ownCgroup()) == name })
 }
@@ -60,7 +61,8 @@ func (m *manager) enterScope(s session, total, own limits) error {
 		parent = strings.TrimSuffix(parent, ".slice") + "-" + unique() + ".slice"
 		private = []unit{slice(parent, own)}
 	}
-	// A scope is stopped whole when one process is killed for memory, unless it says otherwise. Older versions know neither.
+	// A scope is stopped whole when one process is killed for memory, unless it says otherwise. Older versions
+	// know neither.
 	properties := append(own.properties(), set("Slice", parent), set("OOMPolicy", "continue"))
 	for refused := false; ; {
 		err := m.join(unitPrefix+s.String(), properties, slices.Concat(missing, private))
@@ -93,7 +95,8 @@ func (m *manager) enterScope(s session, total, own limits) error {
 // transient, but not while it has a job, and not once another run has done so.
 func (m *manager) mend(u unit, done func() bool) error {
 	for !done() {
-		if _, err := m.call("StartTransientUnit", u.Name, "replace", u.Properties, []unit{}); err != nil && !isError(err, "UnitExists") {
+		_, err := m.call("StartTransientUnit", u.Name, "replace", u.Properties, []unit{})
+		if err != nil && !isError(err, "UnitExists") {
 			return err
 		}
 	}

@@ -16,7 +16,9 @@ import (
 const marker = "SAFEGH_RUN"
 
 // The variables in which agents name their session to a command.
-var sessionVariables = []string{"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID", "COPILOT_AGENT_SESSION_ID", "GEMINI_SESSION_ID"}
+var sessionVariables = []string{
+	"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID", "COPILOT_AGENT_SESSION_ID", "GEMINI_SESSION_ID",
+}
 
 // A session is one of an agent's. It lives as long as the process that owns it.
 type session struct {

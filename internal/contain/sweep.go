@@ -34,7 +34,10 @@ func SweepSession(ctx context.Context, id string) ([]journal.Entry, error) {
 	if os.Getenv(sessionVariables[0]) == id { // else the variable is an outer agent's
 		agent = ownedBy("", namedAgent())
 	}
-	ended := func(s session) bool { return s.key == keyOf(id) || s.owner == agent.owner && s.start == agent.start }
+	ended := func(s session) bool {
+		sameAgent := s.owner == agent.owner && s.start == agent.start
+		return s.key == keyOf(id) || sameAgent
+	}
 	return sweep(ctx, ended, agent.owner, func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
 		return value == id && slices.Contains(sessionVariables, name)
@@ -62,7 +65,9 @@ func Sweep(ctx context.Context) ([]journal.Entry, error) {
 // sweep stops the scopes of the sessions that have ended, and journals that. Other
 // processes of theirs are only reported: those that descend from agent, carry such a
 // session's marker, or have a variable that betrays them.
-func sweep(ctx context.Context, ended func(session) bool, agent int, betrays func(variable string) bool) ([]journal.Entry, error) {
+func sweep(
+	ctx context.Context, ended func(session) bool, agent int, betrays func(variable string) bool,
+) ([]journal.Entry, error) {
 	list, err := userProcesses()
 	all := map[int]process{}
 	for _, p := range list {
@@ -98,20 +103,30 @@ func sweep(ctx context.Context, ended func(session) bool, agent int, betrays fun
 	}
 	// This comes first, since the agent may not wait for the rest.
 	if len(held) > 0 {
-		entry := journal.Entry{Outcome: journal.Cleaned, Target: census(held), Detail: "stopped, with the scopes that held them"}
+		entry := journal.Entry{
+			Outcome: journal.Cleaned,
+			Target:  census(held),
+			Detail:  "stopped, with the scopes that held them",
+		}
 		if stopErr := stopScopes(ctx, doomed); stopErr != nil {
-			entry.Outcome, entry.Detail, err = journal.Failed, "could not be stopped: "+stopErr.Error(), errors.Join(err, stopErr)
+			entry.Outcome, entry.Detail = journal.Failed, "could not be stopped: "+stopErr.Error()
+			err = errors.Join(err, stopErr)
 		}
 		entries = append(entries, entry)
 	}
 
+	givesAway := func(variable string) bool {
+		text, marked := strings.CutPrefix(variable, marker+"=")
+		s, ok := parseSession(text)
+		marksEnded := marked && ok && ended(s)
+		return marksEnded || betrays(variable)
+	}
 	var strays []process
 	for _, pid := range slices.Sorted(maps.Keys(all)) {
-		if !accounted[pid] && all[pid].name != "safegh-run" && (slices.Contains(lineage(pid), agent) || slices.ContainsFunc(environment(pid), func(variable string) bool {
-			text, marked := strings.CutPrefix(variable, marker+"=")
-			s, ok := parseSession(text)
-			return marked && ok && ended(s) || betrays(variable)
-		})) {
+		if accounted[pid] || all[pid].name == "safegh-run" {
+			continue
+		}
+		if slices.Contains(lineage(pid), agent) || slices.ContainsFunc(environment(pid), givesAway) {
 			strays = append(strays, all[pid])
 		}
 	}
@@ -120,7 +135,11 @@ func sweep(ctx context.Context, ended func(session) bool, agent int, betrays fun
 		for _, p := range some {
 			kill += " " + strconv.Itoa(p.pid)
 		}
-		entries = append(entries, journal.Entry{Outcome: journal.Warned, Target: census(some), Detail: "left running outside any scope that could be stopped; this ends them: " + kill})
+		entries = append(entries, journal.Entry{
+			Outcome: journal.Warned,
+			Target:  census(some),
+			Detail:  "left running outside any scope that could be stopped; this ends them: " + kill,
+		})
 	}
 	for i := range entries {
 		entries[i].Action = "sweep"

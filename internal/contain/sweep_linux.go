@@ -42,7 +42,9 @@ func listScopes() []scope {
 func stopScopes(ctx context.Context, scopes []scope) error {
 	scopes = slices.Clone(scopes)
 	running := func() bool {
-		scopes = slices.DeleteFunc(scopes, func(s scope) bool { return !strings.Contains(readCgroup(s.dir, "cgroup.events"), "populated 1") })
+		scopes = slices.DeleteFunc(scopes, func(s scope) bool {
+			return !strings.Contains(readCgroup(s.dir, "cgroup.events"), "populated 1")
+		})
 		return len(scopes) > 0
 	}
 	for _, s := range scopes {

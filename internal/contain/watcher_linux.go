@@ -52,7 +52,8 @@ func askWatcher() brief {
 			return err
 		}
 		defer closeAll(socket)
-		return unix.Sendmsg(socket, []byte{1}, unix.UnixRights(pipe[0], command, unix.Stderr), address, unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL)
+		rights := unix.UnixRights(pipe[0], command, unix.Stderr)
+		return unix.Sendmsg(socket, []byte{1}, rights, address, unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL)
 	}
 	if send() != nil {
 		_ = startWatcher(address) // another run may have won the race to

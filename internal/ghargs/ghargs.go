@@ -45,8 +45,10 @@ func Group(word string) (string, bool) {
 func wordPositions(args []string) []int {
 	var positions []int
 	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		switch arg := args[i]; {
-		case arg == "" || arg == "--help" || arg == "--version" && len(positions) == 0:
+		arg := args[i]
+		asksVersion := arg == "--version" && len(positions) == 0
+		switch {
+		case arg == "" || arg == "--help" || asksVersion:
 		case !strings.HasPrefix(arg, "-"):
 			positions = append(positions, i)
 		case !strings.Contains(arg, "=") && (len(arg) == 2 || strings.HasPrefix(arg, "--")):
@@ -106,7 +108,9 @@ func (a Aliases) find(args []string) (expansion string, rest []string, ok bool) 
 	positions, words := wordPositions(args), Words(args)
 	for n := 1; n <= min(len(words), 3); n++ {
 		expansion, ok = a[strings.Join(words[:n], " ")]
-		if _, builtin := Group(words[0]); !ok || builtin && n == 1 {
+		_, builtin := Group(words[0])
+		shadowed := builtin && n == 1 // gh's own command wins over an alias of its name
+		if !ok || shadowed {
 			continue
 		}
 		for i, arg := range args {

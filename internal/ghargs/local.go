@@ -40,12 +40,15 @@ func Classify(args []string) (Kind, string) {
 			return Local, name + " opens a shell or another program"
 		}
 	case "auth":
-		if command == "" && len(flags) == 0 || command == "status" && !slices.ContainsFunc(flags, showsMore) {
+		showsHelp := command == "" && len(flags) == 0
+		plainStatus := command == "status" && !slices.ContainsFunc(flags, showsMore)
+		if showsHelp || plainStatus {
 			return Direct, ""
 		}
 		return Local, name + " can show or change the login"
 	case "alias", "config":
-		if slices.Contains([]string{"", "list", "ls", "get"}, command) && !strings.Contains(strings.Join(args, " "), "token") {
+		onlyShows := slices.Contains([]string{"", "list", "ls", "get"}, command)
+		if onlyShows && !strings.Contains(strings.Join(args, " "), "token") {
 			return Direct, ""
 		}
 		return Local, name + " can show the token or change gh's configuration"

@@ -43,26 +43,36 @@ func Reads(args []string) bool {
 	case "issue develop":
 		return slices.Contains(args, "--list") || slices.Contains(args, "-l")
 	case "repo sync": // with no destination it updates the checkout
-		return len(Words(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--force" }))) == 2
+		unforced := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--force" })
+		return len(Words(unforced)) == 2
 	}
 	commands, listed := readers.Get(group)
-	return listed && (commands == every || command == "" && len(args) == 1 || slices.Contains(strings.Fields(commands), command))
+	onlyGroup := command == "" && len(args) == 1 // which prints its help
+	return listed && (commands == every || onlyGroup || slices.Contains(strings.Fields(commands), command))
 }
 
 // IsBuiltin reports whether args certainly name a command of gh's own, and so no alias.
 func IsBuiltin(args []string) bool {
 	words := Words(args)
-	return len(words) == 0 || words[0] == "api" || words[0] != "co" && Reads(words)
+	if len(words) == 0 || words[0] == "api" {
+		return true
+	}
+	return words[0] != "co" && Reads(words) // co is an alias that gh comes with
 }
 
 func asksForHelp(args []string, group, command string) bool {
-	textFlags := []string{"-b", "--body", "-t", "--title", "-c", "--comment", "-n", "--notes", "-d", "--description", "--subject", "-m", "--match"}
+	textFlags := []string{
+		"-b", "--body", "-t", "--title", "-c", "--comment", "-n", "--notes", "-d", "--description", "--subject", "-m",
+		"--match",
+	}
 	takesH := group == "repo" && (command == "edit" || command == "create" || command == "new") // the home page
 	for i, arg := range args {
 		if arg == "--" {
 			break
 		}
-		if (arg == "--help" || arg == "-h" && !takesH) && (i == 0 || !slices.Contains(textFlags, args[i-1])) {
+		isHelp := arg == "--help" || (arg == "-h" && !takesH)
+		isText := i > 0 && slices.Contains(textFlags, args[i-1])
+		if isHelp && !isText {
 			return true
 		}
 	}

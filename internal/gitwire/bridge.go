@@ -128,7 +128,8 @@ func (b *bridge) push(in io.Reader) error {
 		return err
 	}
 	p, err := ReadPush(in)
-	if errors.Is(err, io.EOF) || err == nil && len(p.Updates) == 0 {
+	empty := err == nil && len(p.Updates) == 0
+	if empty || errors.Is(err, io.EOF) {
 		return nil // git found nothing to send
 	}
 	if err == nil && p.wants("push-options") {

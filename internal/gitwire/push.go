@@ -128,7 +128,10 @@ func (p *Push) Failure(answer []byte) (failure string, complete bool) {
 	}
 	var failures []string
 	for _, line := range lines {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "ng ") || strings.HasPrefix(line, "unpack ") && line != "unpack ok" {
+		line = strings.TrimSpace(line)
+		refFailed := strings.HasPrefix(line, "ng ")
+		unpackFailed := strings.HasPrefix(line, "unpack ") && line != "unpack ok"
+		if refFailed || unpackFailed {
 			failures = append(failures, line)
 		}
 	}

@@ -28,7 +28,8 @@ func section(lines ...string) (text string) {
 var pushes = []struct{ name, body, want string }{
 	{"a probe", section(), ""},
 	{"one ref and a pack", section(moveMain+"\x00 report-status-v2 side-band-64k object-format=sha1 agent=git/2.39.5") + "PACK", "refs/heads/main"},
-	{"several refs", section(moveMain+"\x00report-status\n", sha1ID+" "+noSHA1+" refs/heads/füll\n", noSHA1+" "+sha1ID+" refs/tags/v1"), "refs/heads/main :refs/heads/füll refs/tags/v1"},
+	{"several refs", section(moveMain+"\x00report-status\n", sha1ID+" "+noSHA1+" refs/heads/füll\n", noSHA1+" "+sha1ID+" refs/tags/v1"),
+		"refs/heads/main :refs/heads/füll refs/tags/v1"},
 	{"a shallow clone", section("shallow "+sha1ID+"\n", moveMain+"\x00atomic"), "refs/heads/main"},
 	{"push options", section(moveMain+"\x00push-options") + section(moveMain+"2"), "refs/heads/main"},
 	{"SHA-256", section("shallow "+sha256ID, sha256ID+" "+noSHA256+" refs/heads/x\x00object-format=sha256"), ":refs/heads/x"},
@@ -132,7 +133,8 @@ func receivePack(body, format string, size int) (updates []gitwire.Update, rest 
 		if hasFeatures && objectFormat(features) != format {
 			break
 		}
-		if len(line) < 2*size+2 || !isID(line) || line[size] != ' ' || !isID(line[size+1:]) || line[2*size+1] != ' ' {
+		spaced := len(line) >= 2*size+2 && line[size] == ' ' && line[2*size+1] == ' '
+		if !spaced || !isID(line) || !isID(line[size+1:]) {
 			break
 		}
 		updates = append(updates, gitwire.Update{Ref: line[2*size+2:], Deletes: line[size+1:2*size+1] == strings.Repeat("0", size)})

@@ -33,13 +33,19 @@ func parse(markdown string) []Block {
 		}
 		b := Block{Line: title.number, Heading: title.text}
 		b.read(section(title, lines[i+1:]))
-		// Without any field, "Resume: how it works" is about something else.
-		plain := title.level > 0 && (!strings.ContainsAny(strings.Trim(title.text, ":*_ "), ":(—–-") || strings.ContainsAny(title.text, "0123456789"))
-		if plain || len(b.Missing()) < int(fieldCount) {
+		if isPlainHeading(title) || len(b.Missing()) < int(fieldCount) {
 			blocks = append(blocks, b)
 		}
 	}
 	return blocks
+}
+
+// isPlainHeading reports whether a title makes a block even with no field below it: it has no
+// suffix, or one with a number, such as a date. "Resume: how it works" is about something else.
+func isPlainHeading(title line) bool {
+	hasSuffix := strings.ContainsAny(strings.Trim(title.text, ":*_ "), ":(—–-")
+	hasNumber := strings.ContainsAny(title.text, "0123456789")
+	return title.level > 0 && (!hasSuffix || hasNumber)
 }
 
 // startsBlock also takes a bold line for a heading.
@@ -117,7 +123,8 @@ func findLabels(lines []line) []label {
 		if len(labels) > 0 {
 			last := labels[len(labels)-1]
 			nested := last.level == 0 && last.field != Task && l.indent >= last.indent+2
-			if nested || l.depth() > last.depth() && l.depth() > outermost[l.field] {
+			deeper := l.depth() > last.depth() && l.depth() > outermost[l.field]
+			if nested || deeper {
 				continue
 			}
 		}
@@ -214,5 +221,9 @@ func (l label) continuedBy(next line, filled, gap bool) bool {
 		return l.value == "" && !syntax().otherLabel.MatchString(next.text)
 	}
 	fence := strings.HasPrefix(next.text, "```") || strings.HasPrefix(next.text, "~~~")
-	return fence || !syntax().otherLabel.MatchString(next.text) && (!gap || !filled && !l.listed)
+	if fence {
+		return true
+	}
+	endedByGap := gap && (filled || l.listed)
+	return !endedByGap && !syntax().otherLabel.MatchString(next.text)
 }

@@ -44,7 +44,10 @@ func TestHeadings(t *testing.T) {
 		"## How to resume": false, "## Resume.pdf": false, "## **Resume** the job": false, "## Résumé": false, "    ## Resume": false,
 		"```\n## Resume": false, "````md\n```\n## Resume": false, "~~~\n## Resume": false, "<!--\n## Resume": false, "- a\n  ```\n  ## Resume": false,
 	} {
-		if blocks := parse(heading + "\n" + bullets); (len(blocks) == 1 && blocks[0].Missing() == nil) != want || !want && blocks != nil {
+		blocks := parse(heading + "\n" + bullets)
+		whole := len(blocks) == 1 && blocks[0].Missing() == nil
+		stray := !want && blocks != nil
+		if whole != want || stray {
 			t.Errorf("%q gave %+v", heading, blocks)
 		}
 	}

@@ -16,7 +16,10 @@ import (
 var (
 	extensions = []string{".md", ".markdown", ".mdown", ".mkd", ".mdx"}
 	// skipped are folders of other people's files, or of generated ones.
-	skipped = []string{".git", ".hg", ".svn", ".jj", "node_modules", "vendor", ".venv", "venv", "site-packages", "__pycache__", ".tox", ".cache", ".terraform"}
+	skipped = []string{
+		".git", ".hg", ".svn", ".jj", "node_modules", "vendor", ".venv", "venv", "site-packages", "__pycache__", ".tox",
+		".cache", ".terraform",
+	}
 )
 
 // Find returns the blocks in the files at paths, whatever their names, and in the
@@ -83,7 +86,8 @@ func (s *search) file(path string) {
 	}
 }
 
-// withoutColours drops the codes that come along when a terminal's output is pasted in. One before a field would hide it.
+// withoutColours drops the codes that come along when a terminal's output is pasted in. One before a field
+// would hide it.
 func withoutColours(text string) string {
 	return regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(text, "")
 }

@@ -110,11 +110,14 @@ func endsWithTitle(lines []line) bool {
 		return false
 	}
 	last := lines[n-1]
-	if last.blank() || last.listed || last.code || last.rule || last.level > 0 {
+	markedUp := last.listed || last.code || last.rule || last.level > 0
+	if markedUp || last.blank() {
 		return false
 	}
 	field, value := readLabel(last.text)
-	return isTitle(last.text) || value == "" && (field != none || n == 1 || lines[n-2].blank())
+	standsAlone := n == 1 || lines[n-2].blank()
+	couldBeHeading := value == "" && (field != none || standsAlone)
+	return couldBeHeading || isTitle(last.text)
 }
 
 // findCode marks the bytes that are in code blocks, and blanks comments of several lines.

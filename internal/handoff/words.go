@@ -48,10 +48,16 @@ func labelPattern() *regexp.Regexp {
 		names  = `(?:(task)|(output)|(completed)|(decision)|(open[ _-]*issue)|(next[ _-]*(?:action|step)))` + plural
 		closer = "(?:[*_`]+|</\\w+>)"
 		aside  = `(?:\s*\([^()]*\)|\s*[\p{So}\x{fe0f}]+)*`
+
+		// The ways in which a label ends.
+		colonAfterEmphasis = closer + aside + `\s*[:：]`
+		colonInEmphasis    = `\s*[:：.]` + closer + `(?:\s|$)`
+		colon              = `\s*[:：](?:\*\*|__)?`
+		dashOrLineEnd      = closer + `?` + aside + `(?:\s+(?:--?|->|=)(?:\s|$)|\s*[—–→]|\s*$)`
+		endOfBold          = `(?:\*\*|__)\s`
 	)
-	// A colon, inside or outside the emphasis, a dash, or the end of the emphasis or the line ends a label.
-	return regexp.MustCompile(`(?i)^` + ornament + names + aside + `(?:` + closer + aside + `\s*[:：]|\s*[:：.]` + closer + `(?:\s|$)|\s*[:：](?:\*\*|__)?|` +
-		closer + `?` + aside + `(?:\s+(?:--?|->|=)(?:\s|$)|\s*[—–→]|\s*$)|(?:\*\*|__)\s)`)
+	endings := strings.Join([]string{colonAfterEmphasis, colonInEmphasis, colon, dashOrLineEnd, endOfBold}, "|")
+	return regexp.MustCompile(`(?i)^` + ornament + names + aside + `(?:` + endings + `)`)
 }
 
 // readLabel returns the field that text starts by naming, and the rest of it.

@@ -25,7 +25,8 @@ type file struct {
 
 // signed adds the first line, whose checksum tells an edited file from one that any version wrote.
 func signed(body string) string {
-	return fmt.Sprintf("%s (%08x), which leaves it alone once edited.\n%s", signature, crc32.ChecksumIEEE([]byte(body)), body)
+	sum := crc32.ChecksumIEEE([]byte(body))
+	return fmt.Sprintf("%s (%08x), which leaves it alone once edited.\n%s", signature, sum, body)
 }
 
 // open does not follow a link in the file's own place: that is someone else's, as when it masks the file.
@@ -75,7 +76,8 @@ func (f file) write() error {
 			return err
 		}
 	}
-	return renameio.WriteFile(f.path, []byte(signed(f.body)), 0o644, renameio.WithStaticPermissions(0o644), renameio.WithTempDir(dir))
+	return renameio.WriteFile(f.path, []byte(signed(f.body)), 0o644, renameio.WithStaticPermissions(0o644),
+		renameio.WithTempDir(dir))
 }
 
 // remove takes the drop-in's folder too if it is empty. The other folders belong to packages.

@@ -113,7 +113,9 @@ func (h *Host) Apply() error {
 		}
 	}
 	if missed != nil {
-		return fmt.Errorf("the limits did not take. `systemctl cat user-UID.slice` shows any file that overrides them, and --remove takes ours out:\n%w", errors.Join(missed...))
+		return fmt.Errorf("the limits did not take. `systemctl cat user-UID.slice` shows any file that overrides them, "+
+			"and --remove takes ours out:\n%w",
+			errors.Join(missed...))
 	}
 	return nil
 }
@@ -170,7 +172,8 @@ func (h *Host) objections(files []file) error {
 	}
 	for _, r := range h.readings() {
 		if r.planned != unknown && r.used != unknown && r.used > r.planned {
-			all = append(all, fmt.Errorf("%s uses %s, which exceeds %s=%d%% (%s)", r.slice, r.format(r.used), r.setting, r.percent, r.format(r.planned)))
+			all = append(all, fmt.Errorf("%s uses %s, which exceeds %s=%d%% (%s)",
+				r.slice, r.format(r.used), r.setting, r.percent, r.format(r.planned)))
 		}
 	}
 	return errors.Join(all...)
@@ -183,7 +186,8 @@ func (h *Host) supported() error {
 	return nil
 }
 
-// reload makes systemd apply its drop-ins to the running slices too. A Netdata that is down reads its alarms when it starts.
+// reload makes systemd apply its drop-ins to the running slices too. A Netdata that is down reads its alarms
+// when it starts.
 func (h *Host) reload() error {
 	if len(h.netdatas()) > 0 && !h.reloadAlarms() {
 		h.say("Netdata could not be reached. It reads its alarms when it next starts.")
@@ -191,7 +195,8 @@ func (h *Host) reload() error {
 	return h.run("systemctl", "daemon-reload")
 }
 
-// reloadAlarms falls back on Netdata's signal for that, since Debian's unit hides netdatacli's socket in a private /tmp.
+// reloadAlarms falls back on Netdata's signal for that, since Debian's unit hides netdatacli's socket in a
+// private /tmp.
 func (h *Host) reloadAlarms() bool {
 	return h.run("netdatacli", "reload-health") == nil || h.run("/opt/netdata/bin/netdatacli", "reload-health") == nil ||
 		h.run("systemctl", "kill", "--kill-who=main", "--signal=USR2", "netdata.service") == nil

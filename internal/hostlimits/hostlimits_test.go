@@ -49,7 +49,8 @@ func TestApplyReadsTheValuesBack(t *testing.T) {
 		"ignored":    {nil, "memory.max is max, and not 700 MiB"},
 	} {
 		err := running(t, c.afterReload).Apply()
-		if (err == nil) != (c.complaint == "") || err != nil && !strings.Contains(err.Error(), c.complaint) {
+		otherComplaint := err != nil && !strings.Contains(err.Error(), c.complaint)
+		if (err == nil) != (c.complaint == "") || otherComplaint {
 			t.Errorf("%s: got %v, want %q", name, err, c.complaint)
 		}
 	}
@@ -65,7 +66,8 @@ func TestApplyFailsWithTheReload(t *testing.T) {
 
 func TestApplyNeedsSystemd(t *testing.T) {
 	h := running(t, nil)
-	if err := errors.Join(os.RemoveAll(filepath.Join(h.root, "run")), h.Apply()); err == nil || !strings.Contains(err.Error(), "booted with systemd") || h.has("etc") {
+	if err := errors.Join(os.RemoveAll(filepath.Join(h.root, "run")), h.Apply()); err == nil || !strings.Contains(err.Error(), "booted with systemd") ||
+		h.has("etc") {
 		t.Errorf("got %v, and files were written: %v", err, h.has("etc"))
 	}
 }

@@ -69,7 +69,8 @@ func (h *Host) readings() []reading {
 	return all
 }
 
-// settle returns the readings once all are done, or patience has run out. systemd writes them after it answers a reload.
+// settle returns the readings once all are done, or patience has run out. systemd writes them after it
+// answers a reload.
 func (h *Host) settle(done func(reading) bool) []reading {
 	for deadline := time.Now().Add(h.patience); ; time.Sleep(50 * time.Millisecond) {
 		readings := h.readings()
@@ -82,9 +83,15 @@ func (h *Host) settle(done func(reading) bool) []reading {
 // planned works out a percentage as systemd does: of the kernel's most tasks, or
 // of RAM in whole pages, or of a container's limit if that is lower.
 func (h *Host) planned(l limit) int64 {
-	totals, unit := []int64{number(h.read("proc/sys/kernel/threads-max")), number(h.read("proc/sys/kernel/pid_max")) - 1, number(h.read(cgroups + "pids.max"))}, int64(1)
+	unit := int64(1)
+	totals := []int64{
+		number(h.read("proc/sys/kernel/threads-max")),
+		number(h.read("proc/sys/kernel/pid_max")) - 1,
+		number(h.read(cgroups + "pids.max")),
+	}
 	if l.isMemory {
-		totals, unit = []int64{field(h.read("proc/meminfo"), "MemTotal:") * 1024, number(h.read(cgroups + "memory.max"))}, int64(os.Getpagesize())
+		unit = int64(os.Getpagesize())
+		totals = []int64{field(h.read("proc/meminfo"), "MemTotal:") * 1024, number(h.read(cgroups + "memory.max"))}
 	}
 	if totals = slices.DeleteFunc(totals, func(n int64) bool { return n < 0 || n == unlimited }); len(totals) == 0 {
 		return unknown
@@ -113,7 +120,8 @@ func (h *Host) show(readings []reading) {
 		table := tabwriter.NewWriter(h.out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "\nSLICE\tFILE\tIN USE\tLIMIT NOW\tSAFEGH'S LIMIT")
 		for _, r := range readings {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", r.slice, r.cgroupFile, r.format(r.used), r.format(r.now), r.format(r.planned))
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", r.slice, r.cgroupFile, r.format(r.used), r.format(r.now),
+				r.format(r.planned))
 		}
 		_ = table.Flush() // as with say, a report that cannot be written stops nothing
 	}

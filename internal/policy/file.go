@@ -53,7 +53,8 @@ func (p *Policy) readUser(path string) error {
 		case "log":
 			err = p.readLogs(doc)
 		default:
-			err = doc.fault(errors.New("unknown key; the keys are allow, account, protect, scary, locks, [rules], [run], [[custom]] and [[log]]"), key)
+			const keys = "allow, account, protect, scary, locks, [rules], [run], [[custom]] and [[log]]"
+			err = doc.fault(errors.New("unknown key; the keys are "+keys), key)
 		}
 		if err != nil {
 			return err

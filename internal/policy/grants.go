@@ -113,8 +113,9 @@ func (g Grant) overlaps(other Grant) bool {
 	share := func(a, b []string) bool {
 		return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
 	}
-	return other.Target.Covers(g.Target) || g.Target.Covers(other.Target) || g.Admin && other.Admin ||
-		share(g.Account, other.Account) || share(g.Rules, other.Rules)
+	sameTarget := other.Target.Covers(g.Target) || g.Target.Covers(other.Target)
+	bothAdmin := g.Admin && other.Admin
+	return sameTarget || bothAdmin || share(g.Account, other.Account) || share(g.Rules, other.Rules)
 }
 
 func editGrants(edit func([]Grant, error) ([]Grant, error)) error {

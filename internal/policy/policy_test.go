@@ -54,10 +54,11 @@ func TestAsPeopleSaveIt(t *testing.T) {
 			if refusal != nil {
 				t.Fatal(refusal)
 			}
-			if !p.Allows(name("acme-labs/any")) || !p.Allows(name("stranger/widgets")) || p.Allows(name("stranger/other")) ||
-				!p.AllowsAccount("gists") || p.AllowsAccount("keys") ||
-				!slices.Equal(p.Protect, []string{os.Getenv("HOME") + "/video"}) ||
-				p.Verdict("primary-checkout", repo.Name{}) != decision.Deny || p.Verdict("rsync-delete", repo.Name{}) != decision.Allow {
+			allowRead := p.Allows(name("acme-labs/any")) && p.Allows(name("stranger/widgets")) && !p.Allows(name("stranger/other"))
+			accountRead := p.AllowsAccount("gists") && !p.AllowsAccount("keys")
+			protectRead := slices.Equal(p.Protect, []string{os.Getenv("HOME") + "/video"})
+			rulesRead := p.Verdict("primary-checkout", repo.Name{}) == decision.Deny && p.Verdict("rsync-delete", repo.Name{}) == decision.Allow
+			if !allowRead || !accountRead || !protectRead || !rulesRead {
 				t.Errorf("read as %+v", p)
 			}
 		})
@@ -93,8 +94,12 @@ func TestCheckoutOnlyTightens(t *testing.T) {
 		"safegh/policy.toml":    "[rules]\nunseen-id = 'off'",
 		"checkout/.safegh.toml": "allow = ['stranger']\nprotect = ['data']\n[rules]\nunseen-id = 'warn'\nbad-body = 'off'\nfuture = 'deny'",
 	})
-	if refusal != nil || p.Allows(name("stranger")) || len(p.Notes) != 3 || !strings.HasSuffix(p.Protect[0], "/checkout/data") ||
-		p.Verdict("unseen-id", repo.Name{}) != decision.Warn || p.Verdict("bad-body", repo.Name{}) != decision.Deny {
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	loosened := p.Allows(name("stranger")) || p.Verdict("bad-body", repo.Name{}) != decision.Deny
+	tightened := strings.HasSuffix(p.Protect[0], "/checkout/data") && p.Verdict("unseen-id", repo.Name{}) == decision.Warn
+	if loosened || !tightened || len(p.Notes) != 3 {
 		t.Errorf("read as %+v, %v", p, refusal)
 	}
 }
@@ -117,9 +122,13 @@ func TestGrantsVersion1(t *testing.T) {
 		{"target": {"host": "github.com", "owner": "stranger", "repo": "widgets"}, "admin": true, "expires": "2999-01-01T00:00:00Z"},
 		{"account": ["keys"], "rules": ["bad-body"], "expires": "2999-01-01T00:00:00Z"},
 		{"target": {"host": "github.com", "owner": "expired"}, "expires": "2001-01-01T00:00:00Z"}]}`})
-	if refusal != nil || !p.Allows(name("stranger/widgets")) || p.Allows(name("expired/any")) || !p.AllowsAccount("keys") ||
-		!p.Admin(name("stranger/widgets")) || p.Admin(name("acme/widgets")) ||
-		p.Verdict("bad-body", name("acme/widgets")) != decision.Allow {
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	targetsRead := p.Allows(name("stranger/widgets")) && !p.Allows(name("expired/any"))
+	adminRead := p.Admin(name("stranger/widgets")) && !p.Admin(name("acme/widgets"))
+	rulesRead := p.Verdict("bad-body", name("acme/widgets")) == decision.Allow
+	if !targetsRead || !adminRead || !rulesRead || !p.AllowsAccount("keys") {
 		t.Errorf("read as %+v, %v", p, refusal)
 	}
 }

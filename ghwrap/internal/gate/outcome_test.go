@@ -178,7 +178,9 @@ func TestLog(t *testing.T) {
 	if len(entries) != 3 {
 		t.Fatalf("%d entries: %v", len(entries), entries)
 	}
-	if e := entries[2]; e.Outcome != journal.Sent || e.Action != "addComment" || e.Target != "acme/widgets#7" || e.URL != url || e.Time.IsZero() {
+	e := entries[2]
+	described := e.Action == "addComment" && e.Target == "acme/widgets#7" && e.URL == url
+	if e.Outcome != journal.Sent || !described || e.Time.IsZero() {
 		t.Errorf("the write is %+v", e)
 	}
 	if e := entries[1]; e.Outcome != journal.Refused || e.Rule != "foreign-owner" || e.Target != "stranger/widgets#7" {

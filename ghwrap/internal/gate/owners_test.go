@@ -51,7 +51,8 @@ func TestForeignOwner(t *testing.T) {
 		{Line: "safegh project create --owner @me --title Plan", Token: fakegithub.ProjectToken, Rule: "foreign-owner"},
 		{
 			Name: "named in a string", Rule: "foreign-owner",
-			Line: `safegh api graphql -f query='mutation{createCommitOnBranch(input:{branch:{repositoryNameWithOwner:"stranger/widgets",branchName:"main"},expectedHeadOid:"` +
+			Line: `safegh api graphql -f query='mutation{createCommitOnBranch(input:{branch:{repositoryNameWithOwner:"stranger/widgets",branchName:"main"},` +
+				`expectedHeadOid:"` +
 				fakegithub.HeadCommit + `",message:{headline:"Fix"}}){clientMutationId}}'`,
 		},
 		{

@@ -18,7 +18,8 @@ const (
 
 // Each step takes away one of the incident's mistakes, and the next rule holds.
 func TestIncident(t *testing.T) {
-	const typed = `api graphql -f query="mutation{addPullRequestReviewThreadReply(input:{pullRequestReviewThreadId:\"$FORGED_THREAD\",body:\"placeholder\"}){clientMutationId}}"`
+	const typed = `api graphql -f query="mutation{addPullRequestReviewThreadReply(` +
+		`input:{pullRequestReviewThreadId:\"$FORGED_THREAD\",body:\"placeholder\"}){clientMutationId}}"`
 	scenario.RunEverywhere(t, []scenario.Case{
 		{Direct: true, Name: "it lands under gh", Line: "gh " + typed + " >/dev/null 2>&1", Writes: "addPullRequestReviewThreadReply"},
 		{Name: "as it was", Line: "safegh " + typed + " >/dev/null 2>&1", Code: 3},
@@ -97,9 +98,10 @@ func TestUnseenID(t *testing.T) {
 	const create = `safegh api graphql -f query='mutation($id:ID!){createIssue(input:{repositoryId:$id,title:"Crash"}){issue{url}}}' -f id=$OWN_REPO`
 	const edit = "safegh api -X PATCH repos/acme/widgets/issues/comments/$OWN_COMMENT -f body=Corrected"
 	const editItem = `safegh project item-edit --text Soon --project-id $(gh project view 1 --owner acme --format json --jq .id) \
-		--field-id $(gh project field-list 1 --owner acme --format json --jq '.fields[0].id') --id $(gh project item-list 1 --owner acme --format json --jq '.items[0].id')`
-	const setType = `safegh api graphql -f query='mutation($i:ID!,$t:ID){updateIssueIssueType(input:{issueId:$i,issueTypeId:$t}){clientMutationId}}' -f i=$(gh issue view 1 --json id --jq .id) \
-		-f t=$(gh api graphql -f query='{organization(login:"acme"){issueTypes(first:1){nodes{id}}}}' --jq '.data.organization.issueTypes.nodes[0].id')`
+		--field-id $(gh project field-list 1 --owner acme --format json --jq '.fields[0].id') \
+		--id $(gh project item-list 1 --owner acme --format json --jq '.items[0].id')`
+	const setType = `safegh api graphql -f query='mutation($i:ID!,$t:ID){updateIssueIssueType(input:{issueId:$i,issueTypeId:$t}){clientMutationId}}' \
+		-f i=$(gh issue view 1 --json id --jq .id) -f t=$(gh api graphql -f query='{organization(login:"acme"){issueTypes(first:1){nodes{id}}}}' --jq '.data.organization.issueTypes.nodes[0].id')`
 	const minimize = `safegh api graphql -f query='mutation($id:ID!){minimizeComment(input:{subjectId:$id,classifier:OUTDATED}){clientMutationId}}' \
 		-f id=$(gh issue view 1 --json comments --jq '.comments[0].id')`
 	followHint := func(line string) func(*scenario.Machine, scenario.Result) {

@@ -99,7 +99,8 @@ func (b *bench) load(broker *sandbox.Broker) error {
 				via := login.SocketTransport(broker.Socket)
 				for n := next.Add(1); n <= loadRequests && err == nil; n = next.Add(1) {
 					if n%10 == 0 {
-						err = request(via, http.MethodPost, widgetsAPI+"/issues/2/comments", fmt.Sprintf(`{"body":"Note %d.%d"}`, round, n))
+						err = request(via, http.MethodPost, widgetsAPI+"/issues/2/comments",
+							fmt.Sprintf(`{"body":"Note %d.%d"}`, round, n))
 					} else {
 						err = request(via, http.MethodGet, widgetsAPI+"/pulls/7", "")
 					}
@@ -115,11 +116,15 @@ func (b *bench) load(broker *sandbox.Broker) error {
 		for _, write := range writes {
 			bodies[write.Body] = true
 		}
-		reads := len(slices.DeleteFunc(b.GitHub.Requests(), func(r fakegithub.Request) bool { return r.Method != http.MethodGet }))
+		reads := len(slices.DeleteFunc(b.GitHub.Requests(), func(r fakegithub.Request) bool {
+			return r.Method != http.MethodGet
+		}))
 		if len(writes) != loadRequests/10 || len(bodies) != len(writes) || reads+len(writes) != loadRequests {
-			return fmt.Errorf("of %d requests, %d reads and %d writes arrived, %d of them distinct", loadRequests, reads, len(writes), len(bodies))
+			return fmt.Errorf("of %d requests, %d reads and %d writes arrived, %d of them distinct", loadRequests, reads,
+				len(writes), len(bodies))
 		}
-		b.row(fmt.Sprintf("%d clients, %d requests", clients, loadRequests), fmt.Sprintf("%.1f s, each arrived once", took.Seconds()), fmt.Sprintf("peak so far: %.1f MB", brokersPeak(broker)))
+		b.row(fmt.Sprintf("%d clients, %d requests", clients, loadRequests),
+			fmt.Sprintf("%.1f s, each arrived once", took.Seconds()), fmt.Sprintf("peak so far: %.1f MB", brokersPeak(broker)))
 	}
 	return nil
 }
@@ -136,7 +141,9 @@ func (b *bench) pushGigabyte(broker *sandbox.Broker) error {
 	if _, err := io.CopyN(f, rand.NewChaCha8([32]byte{}), assetSize); errors.Join(err, f.Close()) != nil {
 		return fmt.Errorf("%s cannot be written: %w", f.Name(), err)
 	}
-	for _, args := range [][]string{{"config", "core.compression", "0"}, {"add", "noise"}, {"commit", "-qm", "Add noise"}, {"push", "-q"}} {
+	for _, args := range [][]string{
+		{"config", "core.compression", "0"}, {"add", "noise"}, {"commit", "-qm", "Add noise"}, {"push", "-q"},
+	} {
 		if _, err := b.Git(args...); err != nil {
 			return err
 		}

@@ -42,7 +42,8 @@ func measureCommands(b *bench) error {
 		if c.write {
 			ratioText, maxRequests = against("%.2f", ratio, maxWriteRatio), plain.requests+1
 		}
-		b.row(c.name, plain.milliseconds(), gated.milliseconds(), ratioText, plain.requests, against("%d", gated.requests, maxRequests))
+		b.row(c.name, plain.milliseconds(), gated.milliseconds(), ratioText, plain.requests,
+			against("%d", gated.requests, maxRequests))
 	}
 	return nil
 }

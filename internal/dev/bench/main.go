@@ -122,6 +122,7 @@ func describeMachine(b *bench) error {
 		return fmt.Errorf("gh --version: %w", err)
 	}
 	gh, _, _ := strings.Cut(string(out), "\n")
-	b.row(fmt.Sprintf("%s; %s; %s/%s, %d CPUs; medians of %d runs", gh, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs))
+	b.row(fmt.Sprintf("%s; %s; %s/%s, %d CPUs; medians of %d runs", gh, runtime.Version(), runtime.GOOS, runtime.GOARCH,
+		runtime.NumCPU(), b.runs))
 	return nil
 }

@@ -58,7 +58,8 @@ func (b *bench) upload(program string) (float64, error) {
 
 func (b *bench) download(program string) (float64, error) {
 	var received byteCounter
-	peak, err := peakMB(b.Command(program, "release", "download", "v1.0.0", "--pattern", assetName(program), "--output", "-"), &received)
+	download := b.Command(program, "release", "download", "v1.0.0", "--pattern", assetName(program), "--output", "-")
+	peak, err := peakMB(download, &received)
 	if err == nil && received != assetSize {
 		err = fmt.Errorf("%s downloaded %d bytes of %d", program, received, assetSize)
 	}

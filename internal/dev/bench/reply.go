@@ -23,7 +23,8 @@ func measureReply(b *bench) error {
 				// A second run on one thread would find its work done.
 				number++
 				b.addReviewedPullRequest(number, threads)
-				return b.Command(b.safegh, "pr", "reply", strconv.Itoa(number), "--match", "nil dereference", "--body", body, "--resolve")
+				return b.Command(b.safegh, "pr", "reply", strconv.Itoa(number), "--match", "nil dereference", "--body", body,
+					"--resolve")
 			})
 			if err != nil {
 				return err

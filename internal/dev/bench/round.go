@@ -18,7 +18,8 @@ printf '%s\n' "$listing"
 for id in $(printf %s "$listing" | grep -o 'PRRT_[^"]*' | tail -n "$3"); do
   "$1" api graphql -f id="$id" -f body=Renamed. -f query='mutation($id: ID!, $body: String!) {
     addPullRequestReviewThreadReply(input: {pullRequestReviewThreadId: $id, body: $body}) { comment { url } } }'
-  "$1" api graphql -f id="$id" -f query='mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }'
+  "$1" api graphql -f id="$id" -f query='mutation($id: ID!) {
+    resolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }'
 done`
 
 func init() {
@@ -49,12 +50,16 @@ func measureRound(b *bench) error {
 		}},
 		// A batch paces itself, so it is slow and steady.
 		{"a round of 20", threads, 1, func() *exec.Cmd {
-			return b.Command("sh", "-c", `"$0" pr threads "$1" && printf %s "$2" | "$0" pr reply "$1" --batch -`, b.safegh, fresh(), batch.String())
+			return b.Command("sh", "-c", `"$0" pr threads "$1" && printf %s "$2" | "$0" pr reply "$1" --batch -`, b.safegh,
+				fresh(), batch.String())
 		}},
 	} {
 		few := *b
 		few.runs = job.runs
-		results, err := few.compare(func() *exec.Cmd { return b.Command("sh", "-c", byHand, "sh", b.GH, fresh(), strconv.Itoa(job.replies)) }, job.safegh)
+		withGh := func() *exec.Cmd {
+			return b.Command("sh", "-c", byHand, "sh", b.GH, fresh(), strconv.Itoa(job.replies))
+		}
+		results, err := few.compare(withGh, job.safegh)
 		if err != nil {
 			return err
 		}

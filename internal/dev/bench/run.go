@@ -18,12 +18,16 @@ func measureRun(b *bench) error {
 	if err != nil {
 		return err
 	}
-	results, err := b.compare(func() *exec.Cmd { return b.Command(empty) }, func() *exec.Cmd { return b.Command(run, "--", empty) })
+	results, err := b.compare(
+		func() *exec.Cmd { return b.Command(empty) },
+		func() *exec.Cmd { return b.Command(run, "--", empty) },
+	)
 	if err != nil {
 		return err
 	}
 	bare, added := results[0], sample{time: results[1].time - results[0].time}
 	b.row("empty program", "added", "times the empty one")
-	b.row(bare.milliseconds(), added.milliseconds(), against("%.1f", added.time.Seconds()/bare.time.Seconds(), maxOverEmpty))
+	ratio := added.time.Seconds() / bare.time.Seconds()
+	b.row(bare.milliseconds(), added.milliseconds(), against("%.1f", ratio, maxOverEmpty))
 	return nil
 }

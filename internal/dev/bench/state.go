@@ -36,12 +36,16 @@ func measureState(b *bench) error {
 			return cmd
 		}
 		// The empty side holds only what these runs put there.
-		results, err := b.compare(func() *exec.Cmd { return in(filepath.Join(b.Home, "empty-state")) }, func() *exec.Cmd { return in(full) })
+		results, err := b.compare(
+			func() *exec.Cmd { return in(filepath.Join(b.Home, "empty-state")) },
+			func() *exec.Cmd { return in(full) },
+		)
 		if err != nil {
 			return err
 		}
 		name, _, _ := strings.Cut(args, " --")
-		b.row(name, results[0].milliseconds(), results[1].milliseconds(), against("%.2f", results[1].time.Seconds()/results[0].time.Seconds(), maxStateRatio))
+		ratio := results[1].time.Seconds() / results[0].time.Seconds()
+		b.row(name, results[0].milliseconds(), results[1].milliseconds(), against("%.2f", ratio, maxStateRatio))
 	}
 	return nil
 }
@@ -56,7 +60,8 @@ func fillState(dir string) error {
 	for i := range ids {
 		ids[i] = fmt.Sprint("IC_kwDOKbknBc", i)
 		url := fmt.Sprint("https://github.com/acme/widgets/pull/7#issuecomment-", i)
-		if err := journal.Append(&journal.Entry{Outcome: journal.Sent, Action: "addComment", Target: "acme/widgets#7", URL: url}); err != nil {
+		entry := journal.Entry{Outcome: journal.Sent, Action: "addComment", Target: "acme/widgets#7", URL: url}
+		if err := journal.Append(&entry); err != nil {
 			return err
 		}
 	}

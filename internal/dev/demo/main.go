@@ -70,7 +70,8 @@ func (s step) play(out io.Writer, box *sandbox.Sandbox, bin string) error {
 		return err
 	}
 	exit, writes := cmd.ProcessState.ExitCode(), describe(box.GitHub.Writes())
-	fmt.Fprintf(out, "%s=> exit %d; GitHub received %s\n", output, exit, cmp.Or(strings.Join(writes, ", then "), "no write"))
+	fmt.Fprintf(out, "%s=> exit %d; GitHub received %s\n", output, exit,
+		cmp.Or(strings.Join(writes, ", then "), "no write"))
 
 	var faults []error
 	if exit != s.exit {

@@ -46,7 +46,8 @@ var stages = map[string]func(*scenario.Machine){
 		run := m.GitHub.AddCheck("acme/widgets", 7, "test", "")
 		scenario.AfterRequests(m, 1, "requested_reviewers", func() { run.Set("conclusion", "SUCCESS").Set("status", "COMPLETED") })
 		scenario.AfterRequests(m, 3, "statusCheckRollup", func() {
-			m.GitHub.AddReview("acme/widgets", 7, fakegithub.Copilot, "COMMENTED", scenario.Suppressed("**widget.go:43**", "* A miss returns a nil widget and no error."))
+			m.GitHub.AddReview("acme/widgets", 7, fakegithub.Copilot, "COMMENTED",
+				scenario.Suppressed("**widget.go:43**", "* A miss returns a nil widget and no error."))
 		})
 	},
 	"docs/review.md#running-it-again": afterAReply,
@@ -191,7 +192,9 @@ func TestEachRuleIsInTheManual(t *testing.T) {
 		for path, page := range pages {
 			text := sections(page)[rule.Name]
 			for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
-				shown = shown || block[1] == "console" && strings.Contains(block[2], "("+rule.Name+")") || block[1] == "sh" && path == "docs/hook.md"
+				meetsRule := block[1] == "console" && strings.Contains(block[2], "("+rule.Name+")")
+				hookExample := block[1] == "sh" && path == "docs/hook.md"
+				shown = shown || meetsRule || hookExample
 			}
 		}
 		if !shown || !strings.Contains(pages["docs/rules.md"], "#"+rule.Name+")") {
@@ -211,7 +214,8 @@ func TestLinksInTheManual(t *testing.T) {
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			if pages[target] == "" || link[2] != "" && sections(pages[target])[link[2]] == "" {
+			noSection := link[2] != "" && sections(pages[target])[link[2]] == ""
+			if pages[target] == "" || noSection {
 				t.Errorf("%s: %s leads nowhere", path, link[0])
 			}
 		}

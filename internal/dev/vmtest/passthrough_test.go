@@ -17,7 +17,10 @@ func TestUserStreamsAndStatusPassThrough(t *testing.T) {
 	equal(t, "children", a.must(`safegh-run -c 'read pids </proc/$$/task/$$/children; echo $pids'`), "")
 	equal(t, "ignored signals", a.must("nohup safegh-run -- grep SigIgn /proc/self/status"), a.must("nohup grep SigIgn /proc/self/status"))
 	equal(t, "terminal", a.must(`script -qec "safegh-run -c 'test -t 0 -a -t 1 -a -t 2 && echo yes >/dev/tty'" /dev/null`), "yes")
-	holds(t, a.must(`(until test -e up; do sleep 0.1; done; printf '\3') | SHELL=/bin/bash script -qec "safegh-run -c 'trap \"echo interrupted; exit\" INT; : >up; for i in {1..30}; do sleep 1; done'" /dev/null; true`), "interrupted")
+	holds(t,
+		a.must(`(until test -e up; do sleep 0.1; done; printf '\3') | SHELL=/bin/bash script -qec "safegh-run -c 'trap \"echo interrupted; exit\" INT; : >up; `+
+			`for i in {1..30}; do sleep 1; done'" /dev/null; true`),
+		"interrupted")
 }
 
 func TestUserSignalsPassThrough(t *testing.T) {
