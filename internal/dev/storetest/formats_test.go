@@ -1,4 +1,4 @@
-package xdg_test
+package storetest
 
 import (
 	"compress/gzip"

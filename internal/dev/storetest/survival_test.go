@@ -1,4 +1,4 @@
-package xdg_test
+package storetest
 
 // These tests hold every store in safegh's folders to the same promise: what it has acknowledged stays.
 
