@@ -25,7 +25,7 @@ WITH_TOOLS := PATH="$(if $(GH),$(TOOLS)/gh-$(GH_VERSION):)$(TOOLS):$$PATH"
 # Every build tag, as in .golangci.yml, so that no file escapes go vet.
 TAGS := agents,dist,share,vm
 
-.PHONY: build share install uninstall dist test test-race test-dist test-agents test-vm fuzz demo bench lint generate clean gh
+.PHONY: build share install uninstall dist test test-race test-dist test-agents test-vm fuzz demo bench lint generate record-api clean gh
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X github.com/safegh/safegh/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
@@ -151,6 +151,10 @@ generate:
 	@set -e; dir=$$(mktemp -d "$${TMPDIR:-/tmp}/safegh-schema.XXXXXX"); trap 'rm -rf "$$dir"' EXIT; \
 	(cd "$$dir" && for package in $(SCHEMA) $(OPENAPI); do tar -xzf "$$(npm pack --loglevel=error "$$package")"; done); \
 	go run ./internal/dev/generate "$$dir/package"
+
+# At a release: keeps its exported API as the one that `make test` compares with.
+record-api:
+	@set -e; api=$$(go run ./internal/dev/api .); printf '%s\n' "$$api" >internal/dev/api/testdata/released.txt
 
 clean:
 	rm -rf bin dist .tools

@@ -111,7 +111,8 @@ chmod +x shim
 	out := unprivileged(t, 61001, shim+`
 		./shim 1; echo "free $(cat depth)"
 		safegh-run --tasks 40 ./shim 1 2>err; [ "$(cat depth)" -ge 10 -a "$(cat depth)" -lt 200 ] && echo capped
-		safegh-run --tasks 60 -c 'a=$(ulimit -u); b=$(safegh-run --tasks 5000 -c "ulimit -Hu"); [ "$b" -le "$a" ] && echo nested; ulimit -u $((a + 1)) 2>err || echo hard'
+		safegh-run --tasks 60 -c 'a=$(ulimit -u); b=$(safegh-run --tasks 5000 -c "ulimit -Hu"); [ "$b" -le "$a" ] && echo nested
+			ulimit -u $((a + 1)) 2>err || echo hard'
 		mkdir -p .config/safegh; printf '[run]\ntasks = 40\n' >.config/safegh/policy.toml
 		safegh-run --tasks 5000 ./shim 1 2>err; [ "$(cat depth)" -lt 200 ] && echo policy
 		[ "$(safegh-run -c "safegh hook claude" <<<'{"tool_name": "Bash", "tool_input": {"command": "git push -f"}}' | grep -c force-push)" = 1 ] && echo hook`)

@@ -101,7 +101,8 @@ func TestUnseenID(t *testing.T) {
 		--field-id $(gh project field-list 1 --owner acme --format json --jq '.fields[0].id') \
 		--id $(gh project item-list 1 --owner acme --format json --jq '.items[0].id')`
 	const setType = `safegh api graphql -f query='mutation($i:ID!,$t:ID){updateIssueIssueType(input:{issueId:$i,issueTypeId:$t}){clientMutationId}}' \
-		-f i=$(gh issue view 1 --json id --jq .id) -f t=$(gh api graphql -f query='{organization(login:"acme"){issueTypes(first:1){nodes{id}}}}' --jq '.data.organization.issueTypes.nodes[0].id')`
+		-f i=$(gh issue view 1 --json id --jq .id) \
+		-f t=$(gh api graphql -f query='{organization(login:"acme"){issueTypes(first:1){nodes{id}}}}' --jq '.data.organization.issueTypes.nodes[0].id')`
 	const minimize = `safegh api graphql -f query='mutation($id:ID!){minimizeComment(input:{subjectId:$id,classifier:OUTDATED}){clientMutationId}}' \
 		-f id=$(gh issue view 1 --json comments --jq '.comments[0].id')`
 	followHint := func(line string) func(*scenario.Machine, scenario.Result) {
