@@ -7,26 +7,29 @@
 package owners
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"strings"
-	"sync"
-	"time"
 
-	"github.com/google/go-github/v66/github"
-
+	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
 )
 
-const (
-	lookupTimeout = 20 * time.Second
-	// An answer is reused this long, which covers the writes of one command.
-	cacheLifetime = time.Minute
+type (
+	// A Name is a repository's Host, Owner and Repo. With no Repo, it names the owner.
+	Name = repo.Name
+	// A Site is one installation of GitHub, by its host name, such as "github.com".
+	Site = login.Site
+	// A Policy says what may be written besides the checkout owner's repositories.
+	// The zero value holds the defaults, and its Allow method opens more targets.
+	Policy = policy.Policy
+	// A Decision is a refusal: its Rule, its Reason and its Hints on how to go on.
+	Decision = decision.Decision
 )
+
+// ParseName reads a repository or an owner as a policy spells it: OWNER, OWNER/REPO,
+// either of them after HOST/, or a URL. The host is github.com unless it is given.
+func ParseName(s string) (Name, error) { return repo.ParsePattern(s, repo.PublicHost) }
 
 // A Target is something that a write names.
 type Target struct {
@@ -36,7 +39,14 @@ type Target struct {
 	// repository, PullRequest says which one.
 	Merge       bool
 	PullRequest int
+	// Head asks for the head branch of the pull request, which is named as for Merge.
+	Head bool
+	// Default asks for the default branch of a target whose Kind is Repository or RepositoryID.
+	Default bool
 }
+
+// asksForState reports whether t asks for more than its owner, and so for something that can change at any moment.
+func (t Target) asksForState() bool { return t.Merge || t.Head || t.Default }
 
 // A Kind says how a target's Key names it.
 type Kind int
@@ -72,19 +82,29 @@ func (t Target) String() string {
 // A Place is where a target lives now.
 type Place struct {
 	Target Target
-	Name   repo.Name // empty for a type that has no path to an owner, or if Err is set
-	Err    error     // why the owner could not be established
-	Type   string    // the GraphQL type of a node
-	Number int       // of the issue or pull request that it is, or is part of
-	Branch string    // if it is a branch
+	Name   Name   // empty for a type that has no path to an owner, or if Err is set
+	Err    error  // why the owner, or what else the target asks for, could not be established
+	Type   string // the GraphQL type of a node
+	Number int    // of the issue or pull request that it is, or is part of
+	Branch string // if it is a branch
 	// Obstacle says what a merge at once would bypass. It is set only if Target.Merge is.
 	Obstacle string
+	// Head is the pull request's head, which may be in another owner's fork. It is set only if Target.Head is.
+	Head Branch
+	// DefaultBranch is set only if Target.Default is. An empty repository has none.
+	DefaultBranch string
 
 	permission string // the viewer's, on a repository; "" if GitHub reports none
+	databaseID int64  // of a repository that was looked up by name
 }
 
-// Behind is the obstacle that waiting does not remove.
-const Behind = "is behind its base branch"
+// The obstacles that callers tell apart.
+const (
+	// Behind is the obstacle that waiting does not remove.
+	Behind = "is behind its base branch"
+	// Undecided means that GitHub did not say within a few seconds whether anything is in the way.
+	Undecided = "has a merge state that GitHub has not yet worked out"
+)
 
 func (p Place) String() string {
 	switch {
@@ -94,121 +114,4 @@ func (p Place) String() string {
 		return fmt.Sprintf("%s#%d", p.Name, p.Number)
 	}
 	return p.Name.String()
-}
-
-// errNotFound is a definite answer, unlike a failed lookup.
-var errNotFound = errors.New("GitHub finds no such thing, or this token cannot see it")
-
-// A Resolver looks things up on one site with one token. It is safe for concurrent use.
-type Resolver struct {
-	site login.Site
-	http *http.Client
-	rest *github.Client
-
-	mu    sync.Mutex
-	cache map[Target]Place
-	since time.Time
-}
-
-// NewResolver returns a resolver that asks through client, which must not pass
-// through the gate: an ID that only a lookup returned has not been seen.
-func NewResolver(site login.Site, client *http.Client) *Resolver {
-	rest := github.NewClient(client)
-	rest.BaseURL, _ = url.Parse(site.REST())
-	return &Resolver{site: site, http: client, rest: rest}
-}
-
-// Resolve returns each target's place, in order. The usual targets take one
-// request together; a number or a rare type of node takes another.
-func (r *Resolver) Resolve(ctx context.Context, targets []Target) []Place {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
-	defer cancel()
-	// Holding the lock lets concurrent writes to one target share a lookup.
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if time.Since(r.since) > cacheLifetime {
-		r.cache, r.since = map[Target]Place{}, time.Now()
-	}
-
-	found := map[Target]*Place{}
-	var pending []*Place
-	for _, target := range targets {
-		if found[target] != nil {
-			continue
-		}
-		place, cached := r.cached(target)
-		found[target] = &place
-		if !cached && r.resolveByREST(ctx, &place) {
-			pending = append(pending, &place)
-		}
-	}
-	r.resolveByGraphQL(ctx, pending)
-
-	places := make([]Place, len(targets))
-	for i, target := range targets {
-		places[i] = *found[target]
-		// A merge state can change at any moment.
-		if places[i].Err == nil && !target.Merge {
-			r.cache[target] = places[i]
-		}
-	}
-	return places
-}
-
-func (r *Resolver) cached(target Target) (Place, bool) {
-	place, ok := r.cache[target]
-	place.Target = target
-	return place, ok
-}
-
-// resolveByREST does what needs no GraphQL, and reports whether more is needed.
-func (r *Resolver) resolveByREST(ctx context.Context, p *Place) (more bool) {
-	var (
-		answer struct {
-			FullName string `json:"full_name"`
-			Login    string
-			Owner    struct{ Login string }
-		}
-		path string
-		name *string
-	)
-	switch key := url.PathEscape(p.Target.Key); p.Target.Kind {
-	case Owner:
-		p.Name = repo.Name{Host: string(r.site), Owner: p.Target.Key}
-		return false
-	case RepositoryID:
-		path, name = "repositories/"+key, &answer.FullName
-	case OwnerID:
-		path, name = "organizations/"+key, &answer.Login
-	case UserID:
-		path, name = "user/"+key, &answer.Login
-	case Gist:
-		path, name, p.Type = "gists/"+key, &answer.Owner.Login, "Gist"
-	default:
-		return true
-	}
-	req, err := r.rest.NewRequest(http.MethodGet, path, nil)
-	if err == nil {
-		_, err = r.rest.Do(ctx, req, &answer)
-	}
-	p.Err = cause(err)
-	if err == nil && *name == "" {
-		p.Err = errNotFound
-	}
-	p.Name = repo.FromFullName(string(r.site), *name)
-	return p.Err == nil && p.Target.Merge
-}
-
-// cause strips the request that a client library puts in front of an error.
-func cause(err error) error {
-	if answer, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		if answer.Response.StatusCode == http.StatusNotFound {
-			return errNotFound
-		}
-		return fmt.Errorf("GitHub answered HTTP %d: %s", answer.Response.StatusCode, strings.TrimSpace(answer.Message))
-	}
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err
-	}
-	return err
 }

@@ -1,0 +1,76 @@
+package owners
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// How many branches' rules are read at a time.
+const concurrentBranches = 8
+
+// Facts are what GitHub says now of a write's targets, and of the branches that it would change.
+type Facts struct {
+	Places map[Target]Place
+	Rules  map[Branch]Rules
+}
+
+// A Branch is one branch of a repository. Its Name has no "refs/heads/".
+type Branch struct {
+	Repo Name
+	Name string
+}
+
+// Rules are what protects a branch. If Err is set, they may forbid more than Protection says.
+type Rules struct {
+	Protection
+	Err error
+}
+
+// Facts looks up the targets' places, as [Resolver.Resolve] does. It leaves
+// Rules empty, since the places decide which branches matter.
+func (r *Resolver) Facts(ctx context.Context, targets []Target) Facts {
+	facts := Facts{Places: map[Target]Place{}, Rules: map[Branch]Rules{}}
+	for _, place := range r.Resolve(ctx, targets) {
+		facts.Places[place.Target] = place
+	}
+	return facts
+}
+
+// Rules reads each branch's [Resolver.Protection], and takes at most 20 seconds for them all.
+// Every branch is in the result, with an Err if its turn did not come.
+func (r *Resolver) Rules(ctx context.Context, branches []Branch) map[Branch]Rules {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	var (
+		readers errgroup.Group
+		mu      sync.Mutex
+		found   = map[Branch]Rules{}
+	)
+	readers.SetLimit(concurrentBranches)
+	for _, branch := range distinct(branches) {
+		readers.Go(func() error {
+			protection, err := r.Protection(ctx, branch.Repo, branch.Name)
+			mu.Lock()
+			defer mu.Unlock()
+			found[branch] = Rules{Protection: protection, Err: err}
+			return nil
+		})
+	}
+	_ = readers.Wait() // each branch holds its own error
+	return found
+}
+
+// distinct returns items in order, without repeats.
+func distinct[T comparable](items []T) []T {
+	var kept []T
+	listed := map[T]bool{}
+	for _, item := range items {
+		if !listed[item] {
+			listed[item] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

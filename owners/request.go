@@ -1,0 +1,81 @@
+package owners
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/google/go-github/v66/github"
+)
+
+// errNotFound is a definite answer, unlike a failed lookup.
+var errNotFound = errors.New("GitHub finds no such thing, or this token cannot see it")
+
+var errNoAnswer = errors.New("GitHub's GraphQL API gave no answer")
+
+// get reads a path of the REST API into answer. [cause] words its error.
+func (r *Resolver) get(ctx context.Context, path string, answer any) (*github.Response, error) {
+	req, err := r.client.NewRequest(http.MethodGet, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return r.client.Do(ctx, req, answer)
+}
+
+// A graphQLAnswer can hold data and errors at once: a field that failed is null, and has an error with its path.
+type graphQLAnswer struct {
+	Data   map[string]json.RawMessage
+	Errors []graphQLError
+}
+
+type graphQLError struct {
+	Type, Message string
+	Path          []any // field names, and indexes into lists
+}
+
+// graphQL runs a query. It returns an error only if the whole query failed.
+func (r *Resolver) graphQL(ctx context.Context, query string, variables map[string]any) (graphQLAnswer, error) {
+	var answer graphQLAnswer
+	body := map[string]any{"query": query, "variables": variables}
+	req, err := r.client.NewRequest(http.MethodPost, r.site.GraphQL(), body)
+	if err != nil {
+		return answer, err
+	}
+	_, err = r.client.Do(ctx, req, &answer)
+	switch err = cause(err); {
+	case errors.Is(err, errNotFound): // the API itself, which says nothing of a target
+		return answer, errNoAnswer
+	case err != nil:
+		return answer, err
+	case answer.Data != nil:
+		return answer, nil
+	case len(answer.Errors) > 0:
+		return answer, errors.New(answer.Errors[0].Message)
+	}
+	return answer, errNoAnswer
+}
+
+func (e graphQLError) err() error {
+	if e.Type == "NOT_FOUND" && len(e.Path) > 0 {
+		return errNotFound
+	}
+	return errors.New(e.Message)
+}
+
+// cause strips the request that a client library puts in front of an error.
+func cause(err error) error {
+	if answer, ok := errors.AsType[*github.ErrorResponse](err); ok {
+		if answer.Response.StatusCode == http.StatusNotFound {
+			return errNotFound
+		}
+		return fmt.Errorf("GitHub answered HTTP %d: %s", answer.Response.StatusCode, strings.TrimSpace(answer.Message))
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return failure.Err
+	}
+	return err
+}
