@@ -6,14 +6,14 @@
 package journal
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/secrets"
 	"github.com/safegh/safegh/internal/xdg"
@@ -28,6 +28,8 @@ const (
 	maxSize     = 32 << 20
 	maxField    = 500 // characters
 )
+
+var appending = lock.Waiter{Patience: 5 * time.Second}
 
 // An Outcome is what became of a write.
 type Outcome string
@@ -55,11 +57,17 @@ type Entry struct {
 	URL     string    `json:"url"`
 	Detail  string    `json:"detail"`
 	UID     *int      `json:"uid,omitempty"` // of a broker's client
+	// Writes is how many mutations the request held, if more than one.
+	Writes int `json:"writes,omitempty"`
 }
 
-// Append stores e, first giving it an ID and a time if it has none.
-// Appending it again replaces it.
-func Append(e *Entry) error {
+// Append is [AppendWithin] for a caller that has no deadline.
+func Append(e *Entry) error { return AppendWithin(context.Background(), e) }
+
+// AppendWithin stores e, first giving it an ID and a time if it has none. Appending it again
+// replaces it. If another process holds the journal, it gives up after 5 seconds or when
+// ctx ends. If none does, e is stored even though ctx has ended.
+func AppendWithin(ctx context.Context, e *Entry) error {
 	if e.ID == "" {
 		e.Version, e.ID, e.Time = version, rand.Text()[:12], time.Now().UTC().Truncate(time.Millisecond)
 	}
@@ -68,7 +76,7 @@ func Append(e *Entry) error {
 	}
 	line, err := json.Marshal(e)
 	if err == nil {
-		err = appendLine(append(line, '\n'))
+		err = appendLine(ctx, append(line, '\n'))
 	}
 	if err != nil {
 		return fmt.Errorf("the journal cannot be written: %w", err)
@@ -76,16 +84,16 @@ func Append(e *Entry) error {
 	return nil
 }
 
-func appendLine(line []byte) error {
+func appendLine(ctx context.Context, line []byte) error {
 	path, err := xdg.StateFile(currentFile)
 	if err != nil {
 		return err
 	}
-	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
+	held, err := appending.Take(ctx, path+".lock")
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer held.Close()
 
 	if info, err := os.Stat(path); err == nil && info.Size() > maxSize {
 		if err := os.Rename(path, statePath(olderFile)); err != nil {

@@ -29,9 +29,7 @@ func (k *Kept) Token() string {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if time.Since(k.asked) > askAgainAfter {
-		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
-		defer cancel()
-		if token, err := k.site.Token(ctx); err == nil {
+		if token, err := k.site.Token(context.Background()); err == nil {
 			k.token = token
 		}
 		k.asked = time.Now().Round(0)

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/config"
@@ -17,6 +19,9 @@ import (
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/repo"
 )
+
+// How long gh may take over a token. A keyring that is locked waits for its user without end.
+const tokenTimeout = 20 * time.Second
 
 // ErrNone means that gh holds no token for a site.
 var ErrNone = errors.New("not logged in")
@@ -38,26 +43,39 @@ func (s Site) StoredToken() string {
 	return token
 }
 
-// Token returns the site's token, asking gh for one that is in the keyring.
+// Token returns the site's token, asking gh for one that is in the keyring. It takes at most 20 seconds.
 func (s Site) Token(ctx context.Context) (string, error) {
 	if token := s.StoredToken(); token != "" {
 		return token, nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, tokenTimeout)
+	defer cancel()
 	// go-gh would start whatever is first on PATH as gh, which may be safegh.
 	cmd, err := program.Gh(ctx, "auth", "token", "--secure-storage", "--hostname", string(s))
 	if err != nil {
 		return "", err
 	}
+	cmd.WaitDelay = time.Second / 2 // a keyring's helper can outlive gh, and keep its output open
 	out, err := cmd.Output()
+	if errors.Is(err, exec.ErrWaitDelay) { // gh itself succeeded
+		err = nil
+	}
 	if token := strings.TrimSpace(string(out)); err == nil && token != "" {
 		return token, nil
+	}
+	if ctx.Err() != nil {
+		return "", fmt.Errorf("gh gave no token for %s in time, as when the keyring is locked: %w", s, ctx.Err())
 	}
 	return "", s.NoLogin()
 }
 
 // NoLogin returns [ErrNone], with the way to log in to the site.
 func (s Site) NoLogin() error {
-	return fmt.Errorf("%w to %s; the user can log in with: gh auth login --hostname %[2]s", ErrNone, s)
+	return fmt.Errorf("%w to %s; %s", ErrNone, s, s.howToLogIn())
+}
+
+func (s Site) howToLogIn() string {
+	return "the user can log in with: gh auth login --hostname " + string(s)
 }
 
 // Transport returns a transport that sends requests where gh would. It adds no token.

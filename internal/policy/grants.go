@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,15 +12,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
+	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/textfile"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
-const grantsVersion = 1
+const (
+	grantsVersion  = 1
+	grantsPatience = 5 * time.Second // for another process that is editing them
+)
 
 // A Grant widens the policy until it expires. A Target is opened to writes,
 // and also confines Admin and Rules to itself.
@@ -122,11 +126,11 @@ func editGrants(edit func([]Grant, error) ([]Grant, error)) error {
 	if err := os.MkdirAll(xdg.ConfigDir(), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(grantsPath() + ".lock")
-	if err := lock.Lock(); err != nil {
+	held, err := lock.Take(context.Background(), grantsPath()+".lock", grantsPatience)
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer held.Close()
 	grants, err := edit(Grants(time.Now()))
 	if err != nil {
 		return err

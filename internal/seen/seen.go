@@ -8,6 +8,7 @@ package seen
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -15,8 +16,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -30,6 +30,8 @@ const (
 	buckets    = 1 << 15 // 8 MB in all
 )
 
+var adding = lock.Waiter{Patience: time.Second}
+
 // Add records that host returned ids at now.
 func Add(host string, ids []string, now time.Time) error {
 	if len(ids) == 0 {
@@ -40,11 +42,14 @@ func Add(host string, ids []string, now time.Time) error {
 		return err
 	}
 	defer f.Close()
-	lock := flock.New(f.Name() + ".lock")
-	if err := lock.Lock(); err != nil {
+	// The lock only keeps two processes from picking one slot at the same instant, which
+	// would lose an ID. Giving up on a holder that was stopped would lose them all.
+	switch held, err := adding.Take(context.Background(), f.Name()+".lock"); {
+	case err == nil:
+		defer held.Close()
+	case !errors.Is(err, lock.ErrHeld):
 		return err
 	}
-	defer lock.Close()
 
 	for _, id := range ids {
 		s, err := find(f, host, id)
@@ -110,7 +115,12 @@ func find(f *os.File, host, id string) (slot, error) {
 	}
 	var oldest slot
 	for at := 0; at < bucketSize; at += slotSize {
-		s := slot{key, start + int64(at), binary.BigEndian.Uint32(bucket[at+keySize:]), bytes.Equal(bucket[at:at+keySize], key)}
+		s := slot{
+			key:    key,
+			offset: start + int64(at),
+			minute: binary.BigEndian.Uint32(bucket[at+keySize:]),
+			found:  bytes.Equal(bucket[at:at+keySize], key),
+		}
 		if s.found {
 			return s, nil
 		}
