@@ -19,6 +19,7 @@ var (
 	aPullRequest   = []string{"PullRequest"}
 	aConversation  = []string{"Issue", "PullRequest"}
 	aRepository    = []string{"Repository"}
+	aRef           = []string{"Ref"}
 	aThread        = []string{"PullRequestReviewThread"}
 	anIssueComment = []string{"IssueComment"}
 )
@@ -43,12 +44,19 @@ var effects = map[string]effect{
 	"addPullRequestReviewThreadReply": {"pullRequestReviewThreadId", aThread, (*mutation).addReply},
 	"resolveReviewThread":             {"threadId", aThread, resolves(true)},
 	"unresolveReviewThread":           {"threadId", aThread, resolves(false)},
+	"updatePullRequestBranch":         {"pullRequestId", aPullRequest, (*mutation).updatePullRequestBranch},
+	"mergeBranch":                     {"repositoryId", aRepository, (*mutation).mergeBranch},
+	"updateRef":                       {"refId", aRef, (*mutation).updateRef},
 	"archiveRepository":               {"repositoryId", aRepository, sets("isArchived", true)},
 }
 
 func (m *mutation) apply(name string) *queryError {
-	if name == "createRepository" || name == "cloneTemplateRepository" {
+	switch name {
+	case "createRepository", "cloneTemplateRepository":
 		return m.createRepository()
+	case "createCommitOnBranch":
+		m.createCommitOnBranch()
+		return nil
 	}
 	effect := effects[name]
 	if subject := m.node(effect.subject); subject != nil && slices.Contains(effect.types, subject.Type) {

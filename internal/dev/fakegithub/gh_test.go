@@ -44,6 +44,11 @@ var ghCases = []ghCase{
 	{args: "pr merge 8 --merge --auto", writes: []string{"enablePullRequestAutoMerge acme/widgets"}},
 	{args: "pr merge 9 --merge --admin", writes: []string{"mergePullRequest acme/widgets"}},
 	{args: "pr merge 10", writes: []string{"enablePullRequestAutoMerge acme/widgets"}},
+	{args: "pr update-branch 7", writes: []string{"updatePullRequestBranch acme/widgets"}},
+	{args: "pr update-branch 7 --rebase", writes: []string{"updatePullRequestBranch acme/widgets"}},
+	{args: "pr update-branch 20 --rebase", setup: addForkPullRequest, writes: []string{"updatePullRequestBranch acme/widgets hubot/widgets"}},
+	{args: "repo sync mona/widgets", writes: []string{"POST mona/widgets"}},
+	{args: "api repos/acme/widgets/milestones -f title=v2", output: "/milestone/1", writes: []string{"POST acme/widgets"}},
 	{args: "pr ready", setup: makeDraft, writes: []string{"markPullRequestReadyForReview acme/widgets"}},
 
 	{args: "issue list", output: "Document the cache"},
@@ -137,6 +142,10 @@ func pushNewBranch(t *testing.T, s *sandbox.Sandbox) {
 	git(t, s, "switch", "--create", "feature/y")
 	git(t, s, "commit", "--all", "--message", "Change the README")
 	git(t, s, "push", "--set-upstream", "origin", "HEAD")
+}
+
+func addForkPullRequest(_ *testing.T, s *sandbox.Sandbox) {
+	s.GitHub.AddForkPullRequest("acme/widgets", 20, "hubot", "fix")
 }
 
 func makeDraft(_ *testing.T, s *sandbox.Sandbox) {

@@ -25,6 +25,23 @@ func (s *Server) Push(repo string, number int, oid string) {
 	pr.add("commits", s.create("PullRequestCommit", pr, fields{"commit": commit, "pullRequest": pr}))
 }
 
+// DelayMergeState has a pull request's mergeStateStatus read as UNKNOWN this many times, or [Always], as it
+// does while GitHub works it out. Every GraphQL read of that field counts, gh's own among them.
+func (s *Server) DelayMergeState(repo string, number, reads int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.mustNumbered(repo, "pullRequests", number).fields["undecidedReads"] = reads
+}
+
+// readUndecided reports whether this read of the pull request's merge state finds none, and counts it.
+func readUndecided(pr *Node) bool {
+	left := integer(pr.get("undecidedReads"))
+	if left > 0 {
+		pr.fields["undecidedReads"] = left - 1
+	}
+	return left != 0
+}
+
 func head(pr *Node) *Node { return pr.link("headRef").link("target") }
 
 // AddCheck adds a run of a check to a pull request's head. It is under way if conclusion is empty.

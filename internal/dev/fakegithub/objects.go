@@ -127,17 +127,13 @@ func (s *Server) issue(repo *Node, number int, author *Node, title string) *Node
 }
 
 // pullRequest opens one from head, which is a branch or, for a fork, owner:branch.
-// The branch is made if it is missing, since pushes never reach this server.
 func (s *Server) pullRequest(repo *Node, number int, author *Node, title, head string) *Node {
 	headRepo := repo
 	if owner, branch, ok := strings.Cut(head, ":"); ok {
 		fork, _ := s.findRepo(owner + "/" + repo.text("name"))
 		headRepo, head = cmp.Or(fork, repo), branch
 	}
-	headRef, baseRef := headRepo.ref(head), repo.link("defaultBranchRef")
-	if headRef == nil {
-		headRef = s.branch(headRepo, head, "")
-	}
+	headRef, baseRef := s.ensureBranch(headRepo, head), repo.link("defaultBranchRef")
 	pr := s.conversation("PullRequest", "pull", repo, number, author, title)
 	pr.update(fields{
 		"headRef": headRef, "headRefName": head, "headRefOid": headRef.link("target").text("oid"),

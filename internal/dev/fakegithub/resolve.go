@@ -37,6 +37,10 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		return x.lookUpAtRoot(field, args)
 	case "Repository":
 		return x.lookUpInRepo(n, field, args)
+	case "Ref":
+		return x.lookUpOnRef(n, field, args)
+	case "PullRequest":
+		return "UNKNOWN", field == "mergeStateStatus" && readUndecided(n)
 	case "User", "Organization":
 		switch field {
 		case "repository":
@@ -46,6 +50,16 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		case "gist":
 			return n.find("gists", "name", text(args["name"])), true
 		}
+	}
+	return nil, false
+}
+
+func (x *execution) lookUpOnRef(ref *Node, field string, args fields) (any, bool) {
+	switch {
+	case field == "compare":
+		return x.compare(ref, text(args["headRef"])), true
+	case field == "branchProtectionRule" && x.token.app: // whether or not the branch has one
+		return errorf("FORBIDDEN", "Resource not accessible by integration"), true
 	}
 	return nil, false
 }

@@ -11,7 +11,7 @@ import (
 var ciWorkflow = fields{"id": 1, "name": "CI", "path": ".github/workflows/ci.yml", "state": "active"}
 
 // repoRoutes holds the routes below /repos/OWNER/NAME and /repositories/ID.
-var repoRoutes = slices.Concat(releaseRoutes, []route{
+var repoRoutes = slices.Concat(releaseRoutes, branchRoutes, []route{
 	on("GET", "", func(r *restCall) response { return r.show(r.repo) }),
 	on("PATCH", "", (*restCall).editRepo),
 	on("POST", "/forks", (*restCall).createFork),
@@ -20,6 +20,8 @@ var repoRoutes = slices.Concat(releaseRoutes, []route{
 	on("POST", "/labels", func(r *restCall) response {
 		return r.created(r.label(r.repo, text(r.input["name"]), text(r.input["color"])))
 	}),
+	on("GET", "/milestones", func(r *restCall) response { return r.showList(r.repo.list("milestones")) }),
+	on("POST", "/milestones", (*restCall).createMilestone),
 
 	on("GET", "/issues", func(r *restCall) response { return r.showList(r.inState("issues")) }),
 	on("POST", "/issues", (*restCall).createIssue),
@@ -90,6 +92,15 @@ func (r *restCall) createFork() response {
 	fork := r.fork(r.repo, owner, cmp.Or(text(r.input["name"]), r.repo.text("name")))
 	r.write.landOn(fork)
 	return reply(http.StatusAccepted, r.view(fork))
+}
+
+func (r *restCall) createMilestone() response {
+	number := len(r.repo.list("milestones")) + 1
+	milestone := r.create("Milestone", r.repo, fields{
+		"number": number, "state": "OPEN", "resourcePath": fmt.Sprintf("%s/milestone/%d", r.repo.text("resourcePath"), number),
+	})
+	milestone.adopt(r.input, "title", "description")
+	return r.created(r.repo.add("milestones", milestone))
 }
 
 func (r *restCall) createIssue() response {

@@ -68,6 +68,28 @@ func (s *Server) AddPullRequest(repo string, number int, head string) *Node {
 	return s.pullRequest(s.mustRepo(repo), number, s.viewer, "Merge "+head, head)
 }
 
+// AddForkPullRequest opens a pull request from a branch of login's fork of repo.
+// The user, the fork and the branch are made if they are missing.
+func (s *Server) AddForkPullRequest(repo string, number int, login, branch string) *Node {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	base, author := s.mustRepo(repo), s.account("User", login)
+	fork := s.fork(base, author, base.text("name"))
+	if author != s.viewer {
+		fork.fields["viewerPermission"] = "READ"
+	}
+	pr := s.pullRequest(base, number, author, "Merge "+branch, login+":"+branch)
+	pr.fields["maintainerCanModify"] = true
+	return pr
+}
+
+// DeleteFork leaves a pull request as GitHub shows it once the repository of its head is gone.
+func (s *Server) DeleteFork(repo string, number int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.mustNumbered(repo, "pullRequests", number).update(fields{"headRepository": nil, "headRef": nil})
+}
+
 // AddCommit makes a commit exist, as a push would.
 func (s *Server) AddCommit(repo, oid string) *Node {
 	s.mu.Lock()

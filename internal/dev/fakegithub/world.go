@@ -28,8 +28,8 @@ func (s *Server) populateAcme() {
 
 	widgets := s.repository(acme, "widgets", "ADMIN")
 	s.repos["acme/old-widgets"] = widgets
-	s.protectByRuleset(widgets.ref("main"))
-	s.protectClassically(s.branch(widgets, "release", ""))
+	s.protectByRuleset(widgets.ref("main"), "DELETION", "NON_FAST_FORWARD", "PULL_REQUEST")
+	s.protectClassically(s.branch(widgets, "release", ""), Classic{PullRequest: true, Approvals: 1})
 	s.branch(widgets, "feature/x", HeadCommit)
 	bug := s.label(widgets, "bug", "d73a4a")
 	s.label(widgets, "enhancement", "a2eeef")
@@ -46,8 +46,9 @@ func (s *Server) populateAcme() {
 		update(fields{"mergeStateStatus": "BLOCKED", "reviewDecision": "REVIEW_REQUIRED"})
 	s.pullRequest(widgets, 9, s.viewer, "Trail the base branch", "feature/behind").
 		update(fields{"mergeStateStatus": "BEHIND"})
-	s.pullRequest(widgets, 10, s.viewer, "Join the queue", "feature/queued").
-		update(fields{"isMergeQueueEnabled": true, "mergeQueue": s.create("MergeQueue", widgets, fields{"repository": widgets})})
+	s.pullRequest(widgets, 10, s.viewer, "Join the queue", "feature/queued").update(fields{
+		"isMergeQueueEnabled": true, "mergeQueue": s.create("MergeQueue", widgets, fields{"repository": widgets}),
+	})
 
 	s.issue(s.repository(acme, "gadgets", "ADMIN"), 1, s.viewer, "Add a gadget")
 }
@@ -86,26 +87,6 @@ func (s *Server) populateStranger() {
 	moved := s.repository(stranger, "moved", "READ")
 	s.issue(moved, 1, stranger, "Settle in")
 	s.repos["acme/moved"] = moved
-}
-
-func (s *Server) protectByRuleset(ref *Node) {
-	ruleset := ref.repo.add("rulesets", s.create("RepositoryRuleset", ref, fields{
-		"name": "Protect " + ref.text("name"), "enforcement": "ACTIVE", "target": "BRANCH", "source": ref.repo,
-	}))
-	for _, ruleType := range []string{"DELETION", "NON_FAST_FORWARD", "PULL_REQUEST"} {
-		rule := s.create("RepositoryRule", ref, fields{"type": ruleType, "repositoryRuleset": ruleset})
-		ref.add("rules", ruleset.add("rules", rule))
-	}
-}
-
-func (s *Server) protectClassically(ref *Node) {
-	rule := func(typeName string) *Node {
-		return s.create(typeName, ref, fields{"pattern": ref.text("name"), "requiredApprovingReviewCount": 1, "repository": ref.repo})
-	}
-	ref.update(fields{
-		"branchProtectionRule": ref.repo.add("branchProtectionRules", rule("BranchProtectionRule")),
-		"refUpdateRule":        rule("RefUpdateRule"),
-	})
 }
 
 func (s *Server) project(owner *Node, title string, content *Node) {
