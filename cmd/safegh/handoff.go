@@ -73,7 +73,8 @@ func printBlocks(blocks []handoff.Block) {
 		if i > 0 {
 			stdout.Println()
 		}
-		stdout.Printf("%s  %s\n", s.paint(bold, fmt.Sprintf("%s:%d", printable.Line(b.Path), b.Line)), printable.Line(b.Heading))
+		place := fmt.Sprintf("%s:%d", printable.Line(b.Path), b.Line)
+		stdout.Printf("%s  %s\n", s.paint(bold, place), printable.Line(b.Heading))
 		for _, f := range []handoff.Field{handoff.NextAction, handoff.OpenIssues} {
 			if value := printable.Text(b.Values[f]); strings.Contains(value, "\n") {
 				stdout.Printf("  %s:\n    %s\n", f, strings.ReplaceAll(value, "\n", "\n    "))

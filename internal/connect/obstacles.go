@@ -44,7 +44,8 @@ func Obstacles(ctx context.Context, sites []login.Site) (found []Flaw) {
 	var hosts, prefixes []string
 	for _, site := range sites {
 		for _, host := range gitHosts(site) {
-			hosts, prefixes = append(hosts, host), append(prefixes, spellings(host)...)
+			hosts = append(hosts, host)
+			prefixes = append(prefixes, spellings(host)...)
 		}
 	}
 	link, included := filepath.Join(xdg.ConfigDir(), ProxyName), false

@@ -99,7 +99,8 @@ func watchScope(description string, command, stderr int) {
 	}
 	anyKilled, anyFull := &counters[0], counters[1]
 	for {
-		kills, wasFull := anyKilled.count(reread(anyKilled.fd)), anyFull.count(reread(anyFull.fd)) > anyFull.before
+		kills := anyKilled.count(reread(anyKilled.fd))
+		wasFull := anyFull.count(reread(anyFull.fd)) > anyFull.before
 		risen := map[string]string{} // by key, the innermost folder in which it has
 		for i, c := range counters {
 			text := reread(c.fd)

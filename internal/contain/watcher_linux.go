@@ -98,7 +98,9 @@ func startWatcher(address *unix.SockaddrUnix) error {
 	}
 	// The shell orphans it, so that the command has no child that it did not start.
 	cmd := exec.Command("/bin/sh", "-c", `"$0" `+watchFlag+` &`, self)
-	cmd.Dir, cmd.Env, cmd.ExtraFiles = "/", []string{"XDG_RUNTIME_DIR=" + runtimeDir()}, []*os.File{socket}
+	cmd.Dir = "/"
+	cmd.Env = []string{"XDG_RUNTIME_DIR=" + runtimeDir()}
+	cmd.ExtraFiles = []*os.File{socket}
 	cmd.SysProcAttr = &unix.SysProcAttr{Setsid: true}
 	return cmd.Run()
 }

@@ -57,7 +57,7 @@ func compile() {
 	compiled = &patterns{
 		quote:     regexp.MustCompile(`^(?: {0,3}> ?)+`),
 		marker:    regexp.MustCompile(`^(?:[-*+•–]|\d{1,3}[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?`),
-		heading:   regexp.MustCompile(`^(?:(#)\s|(#{2,6}))\s*(.*?)(?:\s+#+)?$`),
+		heading:   regexp.MustCompile(`^(?P<marks>#\s|#{2,6})\s*(?P<text>.*?)(?:\s+#+)?$`),
 		underline: regexp.MustCompile(`^(?:=+|--+)$`),
 		rule:      regexp.MustCompile(`^(?:(?:- *){3,}|(?:\* *){3,}|(?:_ *){3,})$`),
 		comment:   regexp.MustCompile(`<!--.*?-->`),
@@ -88,7 +88,8 @@ func readLines(markdown string) []line {
 		switch heading := syntax().heading.FindStringSubmatch(l.text); {
 		case l.code:
 		case heading != nil:
-			l.level, l.text = len(heading[1]+heading[2]), heading[3]
+			l.level = strings.Count(heading[syntax().heading.SubexpIndex("marks")], "#")
+			l.text = heading[syntax().heading.SubexpIndex("text")]
 		case syntax().underline.MatchString(l.text) && endsWithTitle(lines):
 			lines[len(lines)-1].level = 1 + strings.Count(l.text[:1], "-")
 			l.raw, l.text = "", ""

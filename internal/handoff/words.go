@@ -45,6 +45,7 @@ func isTitle(text string) bool { return syntax().title.MatchString(text) }
 func labelPattern() *regexp.Regexp {
 	const (
 		plural = `(?:s|\(s\))?`
+		// One group for each field, in their order.
 		names  = `(?:(task)|(output)|(completed)|(decision)|(open[ _-]*issue)|(next[ _-]*(?:action|step)))` + plural
 		closer = "(?:[*_`]+|</\\w+>)"
 		aside  = `(?:\s*\([^()]*\)|\s*[\p{So}\x{fe0f}]+)*`

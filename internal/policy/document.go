@@ -102,7 +102,8 @@ func (d *document) line(key []string, item int) int {
 		}
 		var at unstable.Range
 		for part := entry.Key(); part.Next(); {
-			path, at = append(path, string(part.Node().Data)), part.Node().Raw
+			path = append(path, string(part.Node().Data))
+			at = part.Node().Raw
 		}
 		if entry.Kind == unstable.ArrayTable { // its tables are numbered from 1
 			arrays[strings.Join(path, ".")]++

@@ -15,9 +15,11 @@ func measureReply(b *bench) error {
 	number := 100
 	for _, threads := range []int{4, 100, 250} {
 		for _, namesCommit := range []bool{false, true} {
-			body, named, maxRequests := "Guarded.", "no", 4+(threads-1)/100
+			body, named := "Guarded.", "no"
+			maxRequests := 4 + (threads-1)/100
 			if namesCommit {
-				body, named, maxRequests = "Guarded in "+fakegithub.HeadCommit[:8]+".", "yes", maxRequests+1
+				body, named = "Guarded in "+fakegithub.HeadCommit[:8]+".", "yes"
+				maxRequests++
 			}
 			results, err := b.compare(func() *exec.Cmd {
 				// A second run on one thread would find its work done.
