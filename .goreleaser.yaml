@@ -19,6 +19,10 @@ builds:
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/safegh/safegh/internal/program.version={{ .Version }}"]
   - <<: *build
+    id: safegh-hook
+    main: ./cmd/safegh-hook
+    binary: bin/safegh-hook
+  - <<: *build
     id: safegh-run
     main: ./cmd/safegh-run
     binary: bin/safegh-run

@@ -49,7 +49,7 @@ REMOVE_PAGES = for page in "$$root"/share/man/man1/safegh*.1; do \
 install: build share
 	@set -e; umask 022; $(FIND_ROOT); \
 	mkdir -p "$$root/bin"; \
-	for name in safegh safegh-run; do \
+	for name in safegh safegh-hook safegh-run; do \
 		install -m 755 "bin/$$name" "$$root/bin/.$$name.new"; \
 		mv -f "$$root/bin/.$$name.new" "$$root/bin/$$name"; \
 		printf 'installed %s\n' "$$root/bin/$$name"; \
@@ -71,7 +71,7 @@ uninstall:
 		exit 1; \
 	fi; \
 	$(REMOVE_PAGES); \
-	for file in bin/safegh bin/safegh-run share/bash-completion/completions/safegh \
+	for file in bin/safegh bin/safegh-hook bin/safegh-run share/bash-completion/completions/safegh \
 		share/zsh/site-functions/_safegh share/fish/vendor_completions.d/safegh.fish; do \
 		if test -e "$$root/$$file"; then rm "$$root/$$file"; printf 'removed %s\n' "$$root/$$file"; fi; \
 	done

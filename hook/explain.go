@@ -7,14 +7,13 @@ import (
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/rules"
 	"github.com/safegh/safegh/hook/internal/shell"
-	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
 )
 
 // Explain returns the commands that line would run in dir, each with what the
 // rules know of it, and the hook's decision, which is nil for no opinion. It
 // runs nothing and records nothing.
-func Explain(ctx context.Context, line, dir string) (commands []string, d *decision.Decision) {
+func Explain(ctx context.Context, line, dir string) (commands []string, d *Decision) {
 	judgement := rules.Judge(ctx, event.Event{Dir: dir, Call: event.Call{Shell: line}}, lookups())
 	for _, cmd := range judgement.Commands {
 		text := printable.Command(append([]string{cmd.Name}, shell.Texts(cmd.Args)...)...)

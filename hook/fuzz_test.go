@@ -205,6 +205,7 @@ var answerForms = map[string][]string{
 	"hermes":   {"!action message"},
 	"gemini":   {"!decision reason", "systemMessage"},
 	"copilot":  {"!permissionDecision permissionDecisionReason", "additionalContext", "decision reason"},
+	"grok":     {"!decision reason"},
 	"cursor":   {"!agent_message permission user_message", "!agent_message decision permission reason user_message", "followup_message"},
 }
 
@@ -236,7 +237,7 @@ func FuzzAnyEventGetsAWellFormedAnswer(f *testing.F) {
 		var out bytes.Buffer
 		check(t, hook.Run(name, "", bytes.NewReader(payload), &out))
 		mustDeny := unreadable != nil || !json.Valid(bytes.TrimPrefix(payload, []byte("\ufeff")))
-		if out.Len() == 0 && !mustDeny {
+		if silence := only(exchange.Event.Agent == "cursor", "{}\n"); out.String() == silence && !mustDeny {
 			return
 		}
 		var answer object

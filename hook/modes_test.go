@@ -204,7 +204,7 @@ func TestACallThatCursorSendsThriceCountsOnce(t *testing.T) {
 	for call := 1; call <= 3; call++ {
 		for _, via := range [][2]string{{"cursor", "preToolUse"}, {"claude", "preToolUse"}, {"cursor", "beforeShellExecution"}} {
 			out := p.send(via[0], object{"conversation_id": "c", "cwd": p.dir, "hook_event_name": via[1], "command": "ls", "tool_name": "Shell", "tool_input": object{"command": "ls"}})
-			if (out != "") != (call == 3) {
+			if (out != "{}\n") != (call == 3) {
 				t.Errorf("call %d by %v: %q", call, via, out)
 			}
 		}

@@ -27,11 +27,14 @@ var shapes = []shape{
 		"UserPromptSubmit", "SessionStart", "Stop", false, true, true},
 	{"opencode", `"sessionID": %s, "directory": %s`, `"tool": "bash", "args": {"command": %s}`, `"tool": "write", "args": {"filePath": %s, "content": "x"}`,
 		"chat.message", "session.created", "session.idle", false, false, false},
-	{"hermes", `"session_id": %s, "cwd": %s`, `"tool_name": "terminal", "tool_input": {"command": %s}`, `"tool_name": "write_file", "tool_input": {"path": %s, "content": "x"}`,
+	{"hermes", `"session_id": %s, "cwd": %s`, `"tool_name": "terminal", "tool_input": {"command": %s}`,
+		`"tool_name": "write_file", "tool_input": {"path": %s, "content": "x"}`,
 		"pre_llm_call", "on_session_start", "pre_verify", false, false, true},
-	{"gemini", `"session_id": %s, "cwd": %s`, `"tool_name": "run_shell_command", "tool_input": {"command": %s}`, `"tool_name": "write_file", "tool_input": {"file_path": %s, "content": "x"}`,
+	{"gemini", `"session_id": %s, "cwd": %s`, `"tool_name": "run_shell_command", "tool_input": {"command": %s}`,
+		`"tool_name": "write_file", "tool_input": {"file_path": %s, "content": "x"}`,
 		"BeforeAgent", "SessionStart", "AfterAgent", false, true, true},
-	{"copilot", `"sessionId": %s, "cwd": %s`, `"toolName": "bash", "toolArgs": {"command": %s}`, `"toolName": "create", "toolArgs": {"path": %s, "file_text": "x"}`,
+	{"copilot", `"sessionId": %s, "cwd": %s`, `"toolName": "bash", "toolArgs": {"command": %s}`,
+		`"toolName": "create", "toolArgs": {"path": %s, "file_text": "x"}`,
 		"userPromptSubmitted", "sessionStart", "agentStop", true, true, true},
 	{"cursor", `"conversation_id": %s, "workspace_roots": [%s]`, `"hook_event_name": "preToolUse", "tool_name": "Shell", "tool_input": {"command": %s}`,
 		`"hook_event_name": "preToolUse", "tool_name": "Write", "tool_input": {"file_path": %s, "content": "x"}`,
@@ -61,7 +64,8 @@ func (s speaker) says(want, name, fields string) {
 	payload := "{" + fmt.Sprintf(s.common, quoted(s.session), quoted(s.dir)) + strings.TrimSuffix(", "+fields, ", ") + "}"
 	var out strings.Builder
 	check(s.t, hook.Run(s.agent, name, strings.NewReader(payload), &out))
-	if got := out.String(); !strings.Contains(got, want) || want == "" && got != "" {
+	silence := only(s.agent == "cursor", "{}\n")
+	if got := out.String(); !strings.Contains(got, want) || (want == "" && got != silence) {
 		s.t.Errorf("%s %s\ngot %q, want %q", name, fields, got, want)
 	}
 }

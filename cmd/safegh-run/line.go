@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/google/shlex"
@@ -41,12 +40,23 @@ func inShell(line, via string) ([]string, error) {
 
 // isOwn recognises safegh's hook and sweep, which must still run when a session has used up its caps.
 func isOwn(argv []string) bool {
-	if len(argv) < 2 || !slices.Contains([]string{"hook", "sweep"}, argv[1]) {
+	if len(argv) < 2 {
 		return false
 	}
-	own, _ := program.Sibling("safegh")
-	named, _ := exec.LookPath(argv[0])
+	if argv[1] == "hook" || argv[1] == "sweep" {
+		return isSibling(argv[0], "safegh")
+	}
+	return isSibling(argv[0], program.Hook)
+}
+
+// isSibling reports whether command runs the program of safegh's that is called name.
+func isSibling(command, name string) bool {
+	if filepath.Base(command) != name {
+		return false
+	}
+	own, _ := program.Sibling(name)
+	named, _ := exec.LookPath(command)
 	ownInfo, _ := os.Stat(own)
 	namedInfo, _ := os.Stat(named)
-	return filepath.Base(named) == "safegh" && os.SameFile(ownInfo, namedInfo)
+	return os.SameFile(ownInfo, namedInfo)
 }

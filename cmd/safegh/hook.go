@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,9 +18,10 @@ func hookCommand() *cobra.Command {
 		Use:   "hook AGENT [EVENT]",
 		Short: "Judge one tool call of a coding agent's",
 		Long: `Read one event from standard input and answer in the agent's protocol.
-"safegh install" registers this command with each agent.
+"safegh install" registers safegh-hook, which does the same and starts faster, or
+this command if that program is not beside safegh.
 
-AGENT is claude, codex, opencode, hermes, gemini, copilot or cursor.`,
+AGENT is one of ` + strings.Join(hook.AgentNames(), ", ") + ".",
 		RunE: func(_ *cobra.Command, args []string) error { return runHook(args) },
 	}
 }

@@ -52,6 +52,7 @@ func writeShare(dir string) (err error) {
 		const mark = `.\" Generated from safegh's help.` + "\n"
 		write("man/man1/"+manpage.Name(cmd)+".1", append([]byte(mark), manpage.Render(cmd, "safegh", more, seeAlso...)...))
 	}
+	describeHook(root)
 	for _, cmd := range manpage.Commands(root) {
 		page(cmd, nil, "safegh")
 	}
@@ -84,6 +85,16 @@ var rootSections = []manpage.Section{
   ~/.local/state/safegh/        the journal, seen IDs and caches
 
 XDG_CONFIG_HOME and XDG_STATE_HOME move the first and the last.`},
+}
+
+// describeHook adds the small program to the page of "safegh hook", which has that program's name.
+func describeHook(root *cobra.Command) {
+	cmd, _, _ := root.Find([]string{"hook"})
+	cmd.Example = "  safegh hook claude <event.json\n  safegh-hook claude <event.json"
+	cmd.Long += `
+
+safegh-hook takes the same arguments, or --version. It starts safegh for the rare
+event that needs gh's configuration or the network, and denies such a call if it cannot.`
 }
 
 // describeRunner stands in for safegh-run, which has no tree of commands.

@@ -15,6 +15,9 @@ import (
 	"github.com/safegh/safegh/internal/xdg"
 )
 
+// Hook is the name of the small program that agents call in place of `safegh hook`.
+const Hook = "safegh-hook"
+
 // find returns the first program called name on PATH that is not safegh under that name.
 func find(name string) (string, error) {
 	self, _ := os.Executable()
@@ -45,7 +48,7 @@ func Exec(name string, args []string) error {
 	return syscall.Exec(path, append([]string{path}, args...), os.Environ())
 }
 
-// Sibling returns safegh's or safegh-run's path: beside this program, or else on PATH.
+// Sibling returns the path of one of safegh's programs: beside this program, or else on PATH.
 func Sibling(name string) (string, error) {
 	self, _ := os.Executable()
 	for _, candidate := range []string{filepath.Join(filepath.Dir(self), name), name} {

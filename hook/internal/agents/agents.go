@@ -1,6 +1,6 @@
-// Package agents knows the coding agents: how each speaks to a hook, and how
-// the hook is registered with it. An agent is one file for its protocol, one for
-// its setup, and a place in all.
+// Package agents knows how each coding agent speaks to a hook, and where it keeps its settings.
+// An agent is a file here and a place in all. How the hook is registered with it is in the file
+// of the same name in package install, which the hook does not load.
 //
 // The hook runs before every tool call, so the tables here are plain data that
 // cost nothing at start-up.
@@ -8,57 +8,107 @@ package agents
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/loose"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/xdg"
 )
+
+type object = loose.Object
 
 // An Agent is one coding agent.
 type Agent struct {
 	Name string // as in `safegh hook NAME`
+	// Events holds the agent's own names for each kind.
+	Events [event.Other][]string
+	// Home returns the folder of the user's settings. It is nil for an agent that only runs another's entries.
+	Home func() string
+	// The files that can register the hook or switch it off, in Home and in a project.
+	UserFiles, ProjectFiles []string
 
-	// events holds the agent's own names for each kind.
-	events [event.Other][]string
+	// otherEvents are of no interest, though their names or fields suggest a tool call.
+	otherEvents []string
+	// synonyms name its tools that readCall knows by another name.
+	synonyms []synonym
 	// builtins lists the tools of no interest, for an agent that does not mark MCP tools.
 	builtins string
 	// grepLists is set if its search shows only file names unless asked for more.
 	grepLists bool
+	// lendsEntries is set if other agents also run the hooks in its settings.
+	lendsEntries bool
+	// recognise, if set, tells whether this agent sent an event that came by an entry of another's.
+	recognise func(object) style
 	// adapt, if set, brings what is peculiar in a payload into the common form.
 	adapt func(*Exchange, object)
-	// answer words a decision. An Ask reaches it only if the agent asks safely.
+	// answer words a decision, or returns nil if the agent cannot be told. An Ask reaches it only if asks is set.
 	answer func(*Exchange, decision.Verdict, string) object
 	asks   bool
-
-	setup *setup
-	home  func() string // the folder of the user's settings
-	// The files that can register the hook or switch it off, in home and in a project.
-	userFiles, projectFiles []string
+	// noOpinion is printed when there is nothing to say.
+	noOpinion string
+	// contained, if set, reports whether the agent's shell lines run in safegh-run in a checkout.
+	contained func(root string) bool
 }
 
-var all = []*Agent{&claude, &codex, &opencode, &hermes, &gemini, &copilot, &cursor}
+type synonym struct{ own, common string }
 
-// Names returns the agents' names.
-func Names() []string {
-	names := make([]string, len(all))
-	for i, a := range all {
-		names[i] = a.Name
+// A style says how an agent speaks to a hook that another agent's settings register.
+type style int
+
+const (
+	notSender    style = iota
+	ownStyle           // in its own events and answers
+	lendersStyle       // in those of the agent whose settings they are
+)
+
+// all lists the agents. If several recognise an event, the last of them sent it.
+var all = []*Agent{
+	&Claude,
+	&Codex,
+	&OpenCode,
+	&Hermes,
+	&Gemini,
+	&Copilot,
+	&Cursor,
+	&grok,
+}
+
+// Installable returns the agents with which the hook can be registered.
+func Installable() []*Agent {
+	return slices.DeleteFunc(slices.Clone(all), func(a *Agent) bool { return a.Home == nil })
+}
+
+// Names returns the names of the installable agents.
+func Names() (names []string) {
+	for _, a := range Installable() {
+		names = append(names, a.Name)
 	}
 	return names
 }
 
-// Find returns the agent called name.
-func Find(name string) (*Agent, bool) {
-	for _, a := range all {
+// Find returns the installable agent called name. The error lists them.
+func Find(name string) (*Agent, error) {
+	for _, a := range Installable() {
 		if a.Name == name {
-			return a, true
+			return a, nil
 		}
 	}
-	return nil, false
+	return nil, fmt.Errorf("%q is not one of the agents: %s", name, strings.Join(Names(), ", "))
+}
+
+// HasHome reports whether the folder of the user's settings exists.
+func (a *Agent) HasHome() bool { return isFolder(a.Home()) }
+
+// Contained reports whether an agent's shell lines run in safegh-run in the checkout at root.
+func Contained(root string) bool {
+	return slices.ContainsFunc(all, func(a *Agent) bool { return a.contained != nil && a.contained(root) })
 }
 
 // A SettingsFile is one in which the hook can be registered or switched off.
@@ -70,13 +120,13 @@ type SettingsFile struct {
 // SettingsFiles lists every agent's, whether or not they exist. projectRoot may be empty.
 func SettingsFiles(projectRoot string) []SettingsFile {
 	var files []SettingsFile
-	for _, a := range all {
-		home := a.home()
-		for _, name := range a.userFiles {
+	for _, a := range Installable() {
+		home := a.Home()
+		for _, name := range a.UserFiles {
 			files = append(files, SettingsFile{Path: filepath.Join(home, name)})
 		}
 		if projectRoot != "" {
-			for _, name := range a.projectFiles {
+			for _, name := range a.ProjectFiles {
 				files = append(files, SettingsFile{Path: filepath.Join(projectRoot, name), Project: true})
 			}
 		}
@@ -91,14 +141,20 @@ func CountHooks(text string) int {
 		return 0
 	}
 	// The words are those of a command line, or the elements of a list.
-	const gap = `[\s"'\\,]+`
-	call := regexp.MustCompile(`safegh[\w.-]*` + gap + `(?:args"?\s*[:=]\s*\[[\s"']*)?hook` + gap + `(?:` + strings.Join(Names(), "|") + `)\b`)
+	const (
+		gap     = `[\s"'\\,]+`
+		argsKey = `(?:args"?\s*[:=]\s*\[[\s"']*)?`
+		small   = program.Hook + gap + argsKey
+		whole   = `safegh[\w.-]*` + gap + argsKey + `hook` + gap
+	)
+	agent := `(?:` + strings.Join(Names(), "|") + `)\b`
+	call := regexp.MustCompile(`(?:` + small + `|` + whole + `)` + agent)
 	return len(call.FindAllStringIndex(text, -1))
 }
 
-// folder returns the one that variable names, or else the one called name in the home folder.
-func folder(variable, name string) string {
-	return absolute("", cmp.Or(os.Getenv(variable), filepath.Join(xdg.Home(), name)))
+// Folder returns the one that variable names, or else the one called name in the home folder.
+func Folder(variable, name string) string {
+	return Absolute("", cmp.Or(os.Getenv(variable), filepath.Join(xdg.Home(), name)))
 }
 
 func isFolder(path string) bool {
@@ -106,8 +162,8 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// absolute resolves path against dir, or against the working directory if dir is empty.
-func absolute(dir, path string) string {
+// Absolute resolves path against dir, or against the working directory if dir is empty.
+func Absolute(dir, path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return filepath.Join(xdg.Home(), path[1:])
 	}

@@ -1,32 +1,40 @@
 package agents
 
 import (
+	"encoding/json"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/shellprefix"
+	"github.com/safegh/safegh/internal/textfile"
 )
 
-var claude = Agent{
-	Name:      "claude",
-	events:    claudeEvents,
-	grepLists: true,
-	adapt:     adaptClaude,
-	answer:    answerClaude,
-	asks:      true,
+// Claude is Claude Code.
+var Claude = Agent{
+	Name:         "claude",
+	Events:       claudeEvents,
+	grepLists:    true,
+	lendsEntries: true,
+	contained:    claudeContained,
+	answer:       answerClaude,
+	asks:         true,
 
-	setup:        &claudeSetup,
-	home:         func() string { return folder("CLAUDE_CONFIG_DIR", ".claude") },
-	userFiles:    claudeUserFiles,
-	projectFiles: claudeProjectFiles,
+	Home:         claudeHome,
+	UserFiles:    []string{claudeUserFile},
+	ProjectFiles: claudeProjectFiles,
 }
 
-const claudeLocalFile = ".claude/settings.local.json"
+// ClaudeLocalFile is the project's file that is not committed.
+const ClaudeLocalFile = ".claude/settings.local.json"
 
-var (
-	claudeUserFiles    = []string{"settings.json"}
-	claudeProjectFiles = []string{".claude/settings.json", claudeLocalFile}
-)
+const claudeUserFile = "settings.json"
+
+var claudeProjectFiles = []string{".claude/settings.json", ClaudeLocalFile}
+
+func claudeHome() string { return Folder("CLAUDE_CONFIG_DIR", ".claude") }
 
 var claudeEvents = [event.Other][]string{
 	event.BeforeTool:   {"PreToolUse"},
@@ -34,19 +42,6 @@ var claudeEvents = [event.Other][]string{
 	event.SessionStart: {"SessionStart"},
 	event.Stop:         {"Stop"},
 	event.SessionEnd:   {"SessionEnd"},
-}
-
-// adaptClaude tells who sent the event, since Cursor and Copilot also run Claude Code's entries.
-func adaptClaude(x *Exchange, p object) {
-	switch {
-	case p.value("cursor_version", "conversation_id") != nil:
-		x.sender, x.dialect = &cursor, &cursor
-		adaptCursor(x, p)
-	case p.value("toolName", "sessionId") != nil:
-		x.sender, x.dialect = &copilot, &copilot
-	case p.value("permission_mode", "tool_use_id") == nil && (p["timestamp"] != nil || os.Getenv("COPILOT_PROJECT_DIR") != ""):
-		x.sender = &copilot // in Claude Code's style, in which it also obeys Claude Code's answers
-	}
 }
 
 // takesContext reports whether a warning is for the model too. Without a terminal, most agents show nobody else.
@@ -57,7 +52,8 @@ func (x *Exchange) takesContext() bool {
 func answerClaude(x *Exchange, verdict decision.Verdict, text string) object {
 	switch {
 	case verdict == decision.Warn && x.takesContext():
-		return object{"systemMessage": text, "hookSpecificOutput": object{"hookEventName": claudeEvents[x.Event.Kind][0], "additionalContext": text}}
+		forModel := object{"hookEventName": claudeEvents[x.Event.Kind][0], "additionalContext": text}
+		return object{"systemMessage": text, "hookSpecificOutput": forModel}
 	case verdict == decision.Warn:
 		return object{"systemMessage": text}
 	case x.Event.Kind == event.Stop:
@@ -66,4 +62,31 @@ func answerClaude(x *Exchange, verdict decision.Verdict, text string) object {
 	return object{"hookSpecificOutput": object{
 		"hookEventName": "PreToolUse", "permissionDecision": verdict.String(), "permissionDecisionReason": text,
 	}}
+}
+
+// PrefixInText returns the prefix that a settings file, or a part of one, sets, and whether that is safegh-run.
+func PrefixInText(text string) (prefix string, set, contained bool) {
+	_, rest, _ := strings.Cut(text, `"`+shellprefix.Variable+`"`)
+	value, isKey := strings.CutPrefix(strings.TrimSpace(rest), ":")
+	set = isKey && json.NewDecoder(strings.NewReader(value)).Decode(&prefix) == nil
+	_, contained = shellprefix.Own(prefix)
+	return prefix, set, contained
+}
+
+// claudeContained goes by the last of the files to set a prefix, as Claude Code does.
+func claudeContained(root string) (contained bool) {
+	paths := []string{filepath.Join(claudeHome(), claudeUserFile)}
+	for _, name := range claudeProjectFiles {
+		paths = append(paths, filepath.Join(root, name))
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		text, _ := textfile.ReadFile(path) // one that cannot be read sets nothing
+		if _, set, isRunner := PrefixInText(string(text)); set {
+			contained = isRunner
+		}
+	}
+	return contained
 }

@@ -1,12 +1,12 @@
 package agents
 
-var codex = Agent{
+// Codex is OpenAI's Codex CLI.
+var Codex = Agent{
 	Name:   "codex",
-	events: claudeEvents,
+	Events: claudeEvents,
 	answer: answerClaude, // one key that Codex does not know would void an answer
 
-	setup:        &codexSetup,
-	home:         func() string { return folder("CODEX_HOME", ".codex") },
-	userFiles:    []string{"hooks.json", "config.toml"},
-	projectFiles: []string{".codex/hooks.json", ".codex/config.toml"},
+	Home:         func() string { return Folder("CODEX_HOME", ".codex") },
+	UserFiles:    []string{"hooks.json", "config.toml"},
+	ProjectFiles: []string{".codex/hooks.json", ".codex/config.toml"},
 }

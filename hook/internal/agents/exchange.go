@@ -2,9 +2,10 @@ package agents
 
 import (
 	"cmp"
-	"strings"
+	"slices"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/loose"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -20,61 +21,78 @@ type Exchange struct {
 // Read decodes an event. eventName serves where the payload names none. Even with
 // an error, the exchange can be answered.
 func (a *Agent) Read(eventName string, payload []byte) (*Exchange, error) {
-	p, err := decode(payload)
-	x := &Exchange{name: cmp.Or(p.text("hook_event_name"), eventName), sender: a, dialect: a}
-	if a.adapt != nil && err == nil {
-		a.adapt(x, p)
-	}
+	p, err := loose.Decode(payload)
+	x := &Exchange{name: cmp.Or(p.Text("hook_event_name", "hookEventName"), eventName), sender: a, dialect: a}
 	e := &x.Event
-	e.Agent = x.sender.Name
-	e.Kind = x.kind()
-	// Cursor sends an event for any tool, and another for some kinds of tool.
-	if e.Channel = a.Name; x.sender == &cursor && strings.EqualFold(x.name, "preToolUse") {
-		e.Channel += " any"
+	e.Channel = a.Name
+	if err == nil && a.lendsEntries {
+		x.findSender(p)
 	}
-	e.Session = p.text("session_id", "sessionId", "sessionID")
-	e.Dir = absolute("", p.text("cwd", "directory"))
-	e.Continued = e.Kind == event.Stop && p["stop_hook_active"] == true ||
-		e.Kind == event.SessionEnd && (p.text("reason") == "clear" || p.text("reason") == "resume")
-	if err == nil && e.Kind == event.BeforeTool {
-		err = x.readCall(p)
+	if err == nil && x.sender.adapt != nil {
+		x.sender.adapt(x, p)
+	}
+	e.Agent = x.sender.Name
+	e.Kind = x.kind(eventName, p)
+	e.Session = p.Text("session_id", "sessionId", "sessionID")
+	e.Dir = Absolute("", p.Text("cwd", "directory", "workspaceRoot"))
+	switch e.Kind {
+	case event.Stop:
+		e.Continued = p["stop_hook_active"] == true
+	case event.SessionEnd:
+		e.Continued = p.Text("reason") == "clear" || p.Text("reason") == "resume"
+	case event.BeforeTool:
+		if err == nil {
+			err = x.readCall(p)
+		}
 	}
 	return x, err
 }
 
-// kind also knows Claude Code's names, which several agents accept beside their own.
-func (x *Exchange) kind() event.Kind {
-	if x.name == "" {
-		return event.BeforeTool
-	}
-	for _, events := range [...][event.Other][]string{x.sender.events, claudeEvents} {
-		for kind, names := range events {
-			for _, name := range names {
-				if strings.EqualFold(name, x.name) {
-					return event.Kind(kind)
-				}
-			}
+// findSender tells who sent an event that came by an entry which several agents run.
+func (x *Exchange) findSender(p object) {
+	for _, a := range slices.Backward(all) {
+		if a.recognise == nil {
+			continue
+		}
+		switch a.recognise(p) {
+		case ownStyle:
+			x.sender, x.dialect = a, a
+			return
+		case lendersStyle:
+			x.sender = a
+			return
 		}
 	}
-	return event.Other
 }
 
-// Answer returns what to print, with exit code 0. No opinion prints nothing:
-// "allow" would skip the user's own permission rules.
+// Answer returns what to print, with exit code 0. No opinion is never
+// "allow", which would skip the user's own permission rules.
 func (x *Exchange) Answer(d *decision.Decision) (stdout []byte) {
-	if d == nil || d.Verdict == decision.Allow || x.Event.Kind == event.Other {
-		return nil
+	var answer object
+	if d != nil && d.Verdict != decision.Allow && x.Event.Kind != event.Other {
+		answer = x.dialect.answer(x, x.nearest(d.Verdict), d.Text())
 	}
-	verdict := d.Verdict
-	switch {
-	case x.Event.Kind != event.BeforeTool && x.Event.Kind != event.Stop:
-		verdict = decision.Warn
-	case verdict == decision.Ask && (!x.sender.asks || x.Event.Kind == event.Stop):
-		verdict = decision.Deny
-	}
-	answer := x.dialect.answer(x, verdict, d.Text())
 	if answer == nil {
-		return nil
+		return []byte(x.dialect.noOpinion)
 	}
-	return append(marshal(answer), '\n')
+	return append(loose.Marshal(answer), '\n')
+}
+
+// nearest returns the verdict that the sender can act on at this event.
+func (x *Exchange) nearest(verdict decision.Verdict) decision.Verdict {
+	canBlock := x.Event.Kind == event.BeforeTool || x.Event.Kind == event.Stop
+	canAsk := x.Event.Kind == event.BeforeTool && x.sender.asks
+	switch {
+	case !canBlock:
+		return decision.Warn
+	case verdict == decision.Ask && !canAsk:
+		return decision.Deny
+	}
+	return verdict
+}
+
+// Denial returns the answer by which the agent is denied a tool call.
+func (a *Agent) Denial(text string) []byte {
+	x := &Exchange{name: a.Events[event.BeforeTool][0], sender: a, dialect: a}
+	return loose.Marshal(a.answer(x, decision.Deny, text))
 }

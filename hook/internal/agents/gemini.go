@@ -7,22 +7,23 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
-var gemini = Agent{
+// Gemini is Gemini CLI.
+var Gemini = Agent{
 	Name: "gemini",
-	events: [event.Other][]string{
+	Events: [event.Other][]string{
 		event.BeforeTool:   {"BeforeTool"},
 		event.Prompt:       {"BeforeAgent"},
 		event.SessionStart: {"SessionStart"},
 		event.Stop:         {"AfterAgent"},
 		event.SessionEnd:   {"SessionEnd"},
 	},
-	answer: answerGemini,
+	otherEvents: []string{"BeforeToolSelection"},
+	answer:      answerGemini,
 
-	setup: &geminiSetup,
 	// The variable stands for the home folder, not for .gemini.
-	home:         func() string { return filepath.Join(folder("GEMINI_CLI_HOME", ""), ".gemini") },
-	userFiles:    []string{"settings.json"},
-	projectFiles: []string{".gemini/settings.json"},
+	Home:         func() string { return filepath.Join(Folder("GEMINI_CLI_HOME", ""), ".gemini") },
+	UserFiles:    []string{"settings.json"},
+	ProjectFiles: []string{".gemini/settings.json"},
 }
 
 func answerGemini(_ *Exchange, verdict decision.Verdict, text string) object {

@@ -8,24 +8,24 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
-// Only this event can send Hermes back, and it comes only in a turn in which a file tool made a change.
-const hermesVerify = "pre_verify"
+// HermesVerify is the only event that can send Hermes back. It comes only in a turn in which a file tool made a change.
+const HermesVerify = "pre_verify"
 
-var hermes = Agent{
+// Hermes is Hermes Agent.
+var Hermes = Agent{
 	Name: "hermes",
-	events: [event.Other][]string{
+	Events: [event.Other][]string{
 		event.BeforeTool:   {"pre_tool_call"},
 		event.Prompt:       {"pre_llm_call"},
 		event.SessionStart: {"on_session_start"},
-		event.Stop:         {hermesVerify, "post_llm_call"},
+		event.Stop:         {HermesVerify, "post_llm_call"},
 		event.SessionEnd:   {"on_session_finalize"}, // on_session_end follows every turn
 	},
 	adapt:  adaptHermes,
 	answer: answerHermes,
 
-	setup:     &hermesSetup,
-	home:      func() string { return folder("HERMES_HOME", ".hermes") },
-	userFiles: []string{"config.yaml", "shell-hooks-allowlist.json"},
+	Home:      func() string { return Folder("HERMES_HOME", ".hermes") },
+	UserFiles: []string{"config.yaml", "shell-hooks-allowlist.json"},
 }
 
 func adaptHermes(_ *Exchange, p object) {
@@ -33,7 +33,7 @@ func adaptHermes(_ *Exchange, p object) {
 	if dir := os.Getenv("TERMINAL_CWD"); filepath.IsAbs(dir) && isFolder(dir) {
 		p["cwd"] = dir
 	}
-	if attempts, _ := p.object("extra")["attempt"].(float64); attempts > 0 {
+	if attempts, _ := p.Object("extra")["attempt"].(float64); attempts > 0 {
 		p["stop_hook_active"] = true
 	}
 }
@@ -42,7 +42,7 @@ func answerHermes(x *Exchange, verdict decision.Verdict, text string) object {
 	switch {
 	case verdict == decision.Deny && x.Event.Kind == event.BeforeTool:
 		return object{"action": "block", "message": text}
-	case verdict == decision.Deny && x.name == hermesVerify:
+	case verdict == decision.Deny && x.name == HermesVerify:
 		return object{"action": "continue", "message": text}
 	}
 	return nil

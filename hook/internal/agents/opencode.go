@@ -7,22 +7,23 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
-var opencode = Agent{
+// OpenCode is reached through a plugin of safegh's.
+var OpenCode = Agent{
 	Name: "opencode",
-	events: [event.Other][]string{
+	Events: [event.Other][]string{
 		event.BeforeTool:   {"tool.execute.before"},
 		event.Prompt:       {"chat.message"},
 		event.SessionStart: {"session.created"},
 		event.Stop:         {"session.idle"},
 		event.SessionEnd:   {"dispose"},
 	},
-	builtins: "batch codesearch glob invalid list lsp plan_enter plan_exit question skill subagent task todoread todowrite webfetch websearch",
-	answer:   answerOpenCode,
+	builtins: "batch codesearch glob invalid list lsp plan_enter plan_exit question " +
+		"skill subagent task todoread todowrite webfetch websearch",
+	answer: answerOpenCode,
 
-	setup:        &opencodeSetup,
-	home:         func() string { return filepath.Join(folder("XDG_CONFIG_HOME", ".config"), "opencode") },
-	userFiles:    []string{"plugins/safegh.js"},
-	projectFiles: []string{".opencode/plugins/safegh.js"},
+	Home:         func() string { return filepath.Join(Folder("XDG_CONFIG_HOME", ".config"), "opencode") },
+	UserFiles:    []string{"plugins/safegh.js"},
+	ProjectFiles: []string{".opencode/plugins/safegh.js"},
 }
 
 // answerOpenCode speaks to safegh's own plugin, which can only throw.

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
 	"testing"
@@ -12,9 +13,9 @@ import (
 func read(t *testing.T, agent, name, payload string) (*Exchange, error) {
 	t.Setenv("COPILOT_PROJECT_DIR", "")
 	t.Setenv("TERMINAL_CWD", "")
-	a, ok := Find(agent)
-	if !ok {
-		t.Fatal("no agent", agent)
+	a, err := Find(agent)
+	if err != nil {
+		t.Fatal(err)
 	}
 	return a.Read(name, []byte(payload))
 }
@@ -140,7 +141,7 @@ func TestHermesWorksWhereItsTerminalDoes(t *testing.T) {
 	dir := t.TempDir()
 	for set, want := range map[string]string{dir: dir, "": "/w", ".": "/w", dir + "/in-a-container": "/w"} {
 		t.Setenv("TERMINAL_CWD", set)
-		if x, _ := hermes.Read("", []byte(fromHermes+`"tool_name":"todo"}`)); x.Event.Dir != want {
+		if x, _ := Hermes.Read("", []byte(fromHermes+`"tool_name":"todo"}`)); x.Event.Dir != want {
 			t.Errorf("TERMINAL_CWD=%s: got %s, want %s", set, x.Event.Dir, want)
 		}
 	}
@@ -191,13 +192,17 @@ func TestExactAnswers(t *testing.T) {
 			c.ask = c.deny
 		}
 		x, _ := read(t, c.agent, c.name, c.payload)
+		silence := ""
+		if x.Event.Agent == "cursor" {
+			silence = "{}"
+		}
 		for verdict, want := range map[decision.Verdict]string{decision.Deny: c.deny, decision.Ask: c.ask, decision.Warn: c.warn, decision.Allow: ""} {
 			d := &decision.Decision{Verdict: verdict, Rule: "rule", Reason: "a <b> & c"}
-			if got := strings.TrimSuffix(string(x.Answer(d)), "\n"); got != strings.ReplaceAll(want, `"R"`, `"`+d.Text()+`"`) {
+			if got := strings.TrimSuffix(string(x.Answer(d)), "\n"); got != strings.ReplaceAll(cmp.Or(want, silence), `"R"`, `"`+d.Text()+`"`) {
 				t.Errorf("%s %s %s, %s:\n got %s\nwant %s", c.agent, c.name, c.payload, verdict, got, want)
 			}
 		}
-		if got := x.Answer(nil); got != nil {
+		if got := x.Answer(nil); strings.TrimSpace(string(got)) != silence {
 			t.Errorf("%s has no opinion, and says %s", c.agent, got)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 func TestDoctor(t *testing.T) {
 	t.Parallel()
-	const claude, call = "safegh install claude; ", `echo '{"tool_name":"Read"}' | safegh hook claude`
+	const claude, call = "safegh install claude; ", `echo '{"tool_name":"Glob"}' | safegh hook claude`
 	file := func(path, text string) func(*scenario.Machine) {
 		return func(m *scenario.Machine) { m.Write(path, text) }
 	}
@@ -26,7 +26,7 @@ func TestDoctor(t *testing.T) {
 			for event, rest := range map[string]string{
 				"pre_tool_use": `","onFailure":"block`, "user_prompt_submit": " UserPromptSubmit", "session_start": " SessionStart", "stop": " Stop",
 			} {
-				identity := `{"event_name":"` + event + `","hooks":[{"async":false,"command":"` + scenario.BinDir + `/safegh hook codex` + rest + `","timeout":10,"type":"command"}]}`
+				identity := `{"event_name":"` + event + `","hooks":[{"async":false,"command":"` + scenario.BinDir + `/safegh-hook codex` + rest + `","timeout":10,"type":"command"}]}`
 				config += fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = \"sha256:%x\"\n",
 					filepath.Join(m.Home, ".codex/hooks.json")+":"+event+":"+place, sha256.Sum256([]byte(identity)))
 			}
@@ -34,9 +34,9 @@ func TestDoctor(t *testing.T) {
 		}
 	}
 	hermesApproval := func(program string) func(*scenario.Machine) {
-		approvals := `{"event":"pre_tool_call","command":"` + program + ` hook hermes"}`
+		approvals := `{"event":"pre_tool_call","command":"` + program + `-hook hermes"}`
 		for _, event := range []string{"pre_llm_call", "on_session_start", "post_llm_call"} {
-			approvals += fmt.Sprintf(`,{"event":%q,"command":"%s hook hermes %[1]s"}`, event, program)
+			approvals += fmt.Sprintf(`,{"event":%q,"command":"%s-hook hermes %[1]s"}`, event, program)
 		}
 		return file("~/.hermes/shell-hooks-allowlist.json", `{"approvals":[`+approvals+`]}`)
 	}

@@ -94,7 +94,7 @@ func TestInstallKeepsTheUsersSettingsAndUninstallRestoresThem(t *testing.T) {
 
 	scenario.ExpectText(t, m.Must("safegh install"), "/hooks and approve", "Start hermes in a terminal", "backup: ", "safegh install copilot --allow all")
 	scenario.ExpectText(t, homeFile(m, ".claude/settings.json"), "\ufeff{\r\n\t// mine\r\n", `"command": "other"}]}, {"hooks":[{"type":"command"`,
-		`/safegh hook claude","timeout":10,"onFailure":"block"`, `"Bash(safegh pr reply *)"`, "hook claude Stop", "hook claude SessionStart",
+		`/safegh-hook claude","timeout":10,"onFailure":"block"`, `"Bash(safegh pr reply *)"`, "hook claude Stop", "hook claude SessionStart",
 		"hook claude UserPromptSubmit", "Bash(safegh handoff *)", "Bash(safegh guard status *)", `["gh:*", "ghc", "safegh:*"]`, "!Bash(safegh *)")
 	scenario.ExpectText(t, homeFile(m, ".claude/settings.json.safegh-backup"), usersSettings[".claude/settings.json"])
 	scenario.ExpectText(t, homeFile(m, ".codex/hooks.json"), `"other"}]}, {"hooks"`, "!version")
@@ -104,7 +104,7 @@ func TestInstallKeepsTheUsersSettingsAndUninstallRestoresThem(t *testing.T) {
 	scenario.ExpectText(t, homeFile(m, ".gemini/settings.json"), "\n    \"hooks\": {\n        \"BeforeTool\"", `"timeout": 10000`, "!matcher")
 	scenario.ExpectText(t, homeFile(m, ".gemini/policies/safegh.toml"), `toolName = "mine"`, `"safegh pr reply",`)
 	scenario.ExpectText(t, homeFile(m, ".copilot/hooks/safegh.json"), `"version": 1`, `"bash": "/`, `"timeoutSec": 10`)
-	scenario.ExpectText(t, homeFile(m, ".cursor/hooks.json"), "preToolUse", "beforeMCPExecution", "!failClosed")
+	scenario.ExpectText(t, homeFile(m, ".cursor/hooks.json"), "preToolUse", "beforeMCPExecution", `"failClosed": true`)
 	scenario.ExpectText(t, homeFile(m, ".cursor/cli-config.json"), "Shell(safegh:pr reply*)")
 	m.Must("[ ! -e ~/.cursor/permissions.json ] && [ ! -e ~/.config/opencode/opencode.json ] && [ ! -e ~/.copilot/permissions-config.json ]")
 
@@ -232,7 +232,7 @@ func TestInstallCases(t *testing.T) {
 		{name: "Codex's later hooks move", file: ".codex/hooks.json", text: hooks(`{"hooks":[{"command":"safegh hook codex"},{"command":"other"}]}`),
 			line: "safegh uninstall", says: scenario.Says("need approval again"), holds: scenario.Says(hooks(`{"hooks":[{"command":"other"}]}`))},
 		{name: "registered by hand", file: claude, text: hooks(`{"matcher":"Bash","hooks":[{"command":"safegh","args":["hook","claude"],"timeout":7}]}`),
-			line: "safegh install", holds: scenario.Says(`"matcher":".*"`, `/safegh","args":["hook","claude"],"timeout":7, "onFailure": "block"}]}],`)},
+			line: "safegh install", holds: scenario.Says(`"matcher":".*"`, `/safegh-hook","args":["claude"],"timeout":7, "onFailure": "block"}]}],`)},
 		{name: "and told not to block", file: claude, text: hooks(`{"hooks":[{"command":"safegh hook claude","onFailure":"continue"}]}`),
 			line: "safegh install", holds: scenario.Says(`"continue"`, "!block")},
 		{name: "by hand for another event", file: ".hermes/config.yaml", text: "hooks:\n  post_llm_call:\n  - command: safegh hook hermes\n  pre_tool_call:\n  - command: safegh hook hermes\n",
@@ -280,7 +280,8 @@ func TestInstallCases(t *testing.T) {
 func TestEveryAgentFromAnAwkwardFolder(t *testing.T) {
 	m := withoutAgents(t)
 	dir := filepath.Join(m.TempDir, "bin", "José's - 工具")
-	m.Must("mkdir -p " + printable.Command(dir) + " && cp " + printable.Command(scenario.BinDir+"/safegh", scenario.BinDir+"/safegh-run", dir))
+	m.Must("mkdir -p " + printable.Command(dir) + " && cp " + printable.Command(scenario.BinDir+"/safegh", scenario.BinDir+"/safegh-hook",
+		scenario.BinDir+"/safegh-run", dir))
 	m.Setenv("PATH", dir+":"+filepath.Join(m.Home, "bin"))
 	original := settingsTree(m, false)
 	const install = "safegh install --contain " + allAgents + " && safegh install --project " + allAgents

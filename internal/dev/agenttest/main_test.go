@@ -64,7 +64,7 @@ func rerunIsolated() error {
 	if err := checkNamespaces(keep); err != nil {
 		return err
 	}
-	for _, source := range []string{"cmd/safegh", "cmd/safegh-run"} {
+	for _, source := range []string{"cmd/safegh", "cmd/safegh-hook", "cmd/safegh-run"} {
 		if _, err := sandbox.BuildProgram(filepath.Join(dir, "bin"), source); err != nil {
 			return err
 		}

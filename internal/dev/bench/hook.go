@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxOverEmpty = 3.0
+	maxOverEmpty = 1.8
 	minSpeedUp   = 15.0
 	rival        = "cc-safety-net"
 )
@@ -27,12 +27,20 @@ func measureHook(b *bench) error {
 	if err != nil {
 		return err
 	}
-	programs := [][]string{{empty}, {b.safegh, "hook", "claude"}}
+	registered, err := sandbox.BuildProgram(filepath.Dir(b.safegh), "cmd/safegh-hook")
+	if err != nil {
+		return err
+	}
+	programs := [][]string{{empty}, {registered, "claude"}, {b.safegh, "hook", "claude"}}
 	if path, err := exec.LookPath(rival); err == nil {
 		programs = append(programs, []string{path, "hook", "--coding-cli"})
 	}
-	b.row("command", "empty program", "safegh", "times the empty one", rival, "times safegh")
-	for _, line := range []string{"git status", "npm test 2>&1 | tail -20", `mkdir -p out && go build -o out/x . > out/log && git commit -am "Fix it"`} {
+	b.row("command", "empty program", "safegh-hook", "times the empty one", "safegh hook", rival, "times safegh-hook")
+	for _, line := range []string{
+		"git status",
+		"npm test 2>&1 | tail -20",
+		`mkdir -p out && go build -o out/x . > out/log && git commit -am "Fix it"`,
+	} {
 		event, err := json.Marshal(map[string]any{
 			"hook_event_name": "PreToolUse", "session_id": "bench", "permission_mode": "default", "cwd": b.Checkout,
 			"tool_name": "Bash", "tool_input": map[string]string{"command": line},
@@ -52,16 +60,17 @@ func measureHook(b *bench) error {
 		if err != nil {
 			return err
 		}
-		floor, own := results[0], results[1]
+		floor, own, whole := results[0], results[1], results[2]
 		other, speedUp := "not on PATH", "-"
-		if len(results) > 2 {
-			times := results[2].time.Seconds() / own.time.Seconds()
-			other, speedUp = results[2].milliseconds(), fmt.Sprintf("%.0f (target %.0f or more)", times, minSpeedUp)
+		if len(results) > 3 {
+			times := results[3].time.Seconds() / own.time.Seconds()
+			other, speedUp = results[3].milliseconds(), fmt.Sprintf("%.0f (target %.0f or more)", times, minSpeedUp)
 			if times < minSpeedUp {
 				speedUp += " MISSED"
 			}
 		}
-		b.row(line, floor.milliseconds(), own.milliseconds(), against("%.1f", own.time.Seconds()/floor.time.Seconds(), maxOverEmpty), other, speedUp)
+		overEmpty := against("%.2f", own.time.Seconds()/floor.time.Seconds(), maxOverEmpty)
+		b.row(line, floor.milliseconds(), own.milliseconds(), overEmpty, whole.milliseconds(), other, speedUp)
 	}
 	return nil
 }

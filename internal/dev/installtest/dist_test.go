@@ -28,7 +28,7 @@ func released(t *testing.T, system, extension string) (version, path string) {
 // tryPrograms checks that the programs are static and for system, and runs them if that is this one.
 func (m *machine) tryPrograms(system, version string) {
 	goos, goarch, _ := strings.Cut(system, "_")
-	for _, name := range []string{"safegh", "safegh-run"} {
+	for _, name := range []string{"safegh", "safegh-hook", "safegh-run"} {
 		path := filepath.Join(m.root, "bin", name)
 		info, err := buildinfo.ReadFile(path)
 		check(m.t, err)

@@ -63,6 +63,7 @@ func (m *machine) doesItsJob() {
 	m.t.Helper()
 	m.expect(m.must("command -v safegh safegh-run"), m.root+"/bin/safegh\n", m.root+"/bin/safegh-run\n")
 	m.expect(m.must(`safegh pr reply 7 --match "nil dereference" --body "Guarded now."`), "replied https://github.com/acme/widgets/pull/7#")
+	m.expect(m.must(`echo '{"tool_name": "Bash", "tool_input": {"command": "git push -f"}}' | safegh-hook claude`), "refused (force-push)")
 	for _, gh := range []string{"safegh", "safegh-run -- gh"} {
 		m.expect(m.must(gh+` issue comment 1 -R stranger/widgets --body "Fixed upstream." || echo exit $?`), "refused (foreign-owner)", "exit 3")
 	}
@@ -92,7 +93,8 @@ func files(t *testing.T, dir string) map[string]fs.FileMode {
 func holds(t *testing.T, prefix string, names ...string) {
 	t.Helper()
 	modes := files(t, prefix)
-	for _, name := range append(names, "bin/safegh", "bin/safegh-run", "share/bash-completion/completions/safegh", "share/fish/vendor_completions.d/safegh.fish") {
+	for _, name := range append(names, "bin/safegh", "bin/safegh-hook", "bin/safegh-run",
+		"share/bash-completion/completions/safegh", "share/fish/vendor_completions.d/safegh.fish") {
 		if _, ok := modes[name]; !ok {
 			t.Errorf("%s has no %s", prefix, name)
 		}

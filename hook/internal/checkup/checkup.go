@@ -1,0 +1,27 @@
+// Package checkup is the part of doctor that looks at the agents.
+package checkup
+
+import (
+	"context"
+	"iter"
+
+	"github.com/safegh/safegh/hook/internal/install"
+	"github.com/safegh/safegh/hook/internal/rulebook"
+	"github.com/safegh/safegh/internal/doctor"
+)
+
+// Examine runs all of doctor's checks.
+func Examine(ctx context.Context) (iter.Seq[doctor.Check], error) {
+	self, hook, err := install.Programs()
+	if err != nil {
+		return nil, err
+	}
+	return doctor.Examine(ctx, self, func(ctx context.Context, p *doctor.Patient) []doctor.Check {
+		target := install.Target{Program: self, Hook: hook, Checkout: p.Checkout}
+		checks := append(checkAgents(ctx, target), checkContainment(p.Policy.Caps(), target)...)
+		if p.Checkout != "" {
+			checks = append(checks, rulebook.Examine(p.Checkout)...)
+		}
+		return checks
+	}), nil
+}

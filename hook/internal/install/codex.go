@@ -1,0 +1,69 @@
+package install
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/agents"
+	"github.com/safegh/safegh/hook/internal/loose"
+	"github.com/safegh/safegh/hook/internal/realpath"
+	"github.com/safegh/safegh/hook/internal/settings"
+)
+
+func init() { setups[&agents.Codex] = &codexSetup }
+
+var codexSetup = setup{
+	title:    "Codex",
+	programs: []string{"codex"},
+	registry: &entries{
+		handler: handler{Type: "command", Timeout: timeoutSeconds, OnFailure: "block"},
+		grouped: true, positional: true, endTimeout: 3,
+	},
+	rejects:   []settings.Liberty{settings.ByteOrderMark, settings.Comment, settings.TrailingComma},
+	allow:     allowCodex,
+	obstacles: codexObstacles,
+}
+
+func codexObstacles(j *job, found []registration) []Obstacle {
+	hooks, config := j.hookFile(), j.userFile("config.toml")
+	obstacles := switchedOff(j.layers(j.UserFiles[1:], j.ProjectFiles[1:]), false, "features", "hooks")
+	top, _ := hooks.Get().(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(top)) {
+		if key != "hooks" && key != "description" {
+			obstacles = append(obstacles, Obstacle{fmt.Sprintf("Codex ignores all of %s because of the key %q", hooks.Path, key), "Remove that key."})
+		}
+	}
+	if err := config.Err(); err != nil {
+		return append(obstacles, Obstacle{"Codex's approvals cannot be read: " + err.Error(), "Correct that file."})
+	}
+	if j.Project && config.Get("projects", j.Checkout, "trust_level") != "trusted" {
+		obstacles = append(obstacles, Obstacle{"Codex does not trust this project", "Start codex here, and trust the folder."})
+	}
+	if slices.ContainsFunc(found, func(r registration) bool { return !codexApproved(config, hooks, r) }) {
+		obstacles = append(obstacles, Obstacle{"Codex skips a hook, without a word, until it is approved", "Start codex, enter /hooks and approve safegh's."})
+	}
+	return obstacles
+}
+
+// codexApproved reports whether config holds the hash of the entry as it is now, at the place where it is now.
+func codexApproved(config, hooks *settings.File, r registration) bool {
+	name := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(r.event, "_$0"))
+	h := object{"async": false, "timeout": 600}
+	written, _ := hooks.Get(r.path...).(map[string]any)
+	maps.Copy(h, written)
+	identity := object{"event_name": name, "hooks": []object{h}}
+	if matcher := hooks.Get(r.path[:3].To("matcher")...); matcher != nil {
+		identity["matcher"] = matcher
+	}
+	hash := fmt.Sprintf("sha256:%x", sha256.Sum256(loose.Marshal(identity)))
+	dir := realpath.Of(filepath.Dir(hooks.Path))
+	return slices.ContainsFunc([]string{hooks.Path, filepath.Join(dir, filepath.Base(hooks.Path))}, func(path string) bool {
+		state, _ := config.Get("hooks", "state", fmt.Sprintf("%s:%s:%d:%d", path, name, r.path[2], r.path[4])).(map[string]any)
+		return state["trusted_hash"] == hash && state["enabled"] != false
+	})
+}

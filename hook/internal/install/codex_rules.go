@@ -1,0 +1,96 @@
+package install
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/settings"
+)
+
+// A codexRule is a prefix rule for one program. Of those that match, Codex obeys the strictest.
+type codexRule struct {
+	rest     string // of the pattern, after the program
+	decision string
+}
+
+func (r codexRule) forSafegh() string {
+	return `prefix_rule(pattern=["safegh"` + r.rest + `], decision="` + r.decision + `")`
+}
+
+// allowCodex writes rules that skip the prompt and also leave the sandbox, which has no network.
+func allowCodex(j *job) {
+	f := j.file("rules/safegh.rules", ".codex/rules/safegh.rules")
+	j.AllowAll = j.AllowAll || strings.Contains(f.Block(), allowAllComment)
+	var lines []string
+	for _, prefix := range j.prefixes() {
+		r := codexRule{decision: "allow"}
+		for _, word := range strings.Fields(prefix)[1:] {
+			r.rest += `, "` + word + `"`
+		}
+		lines = append(lines, r.forSafegh())
+	}
+	if j.AllowAll {
+		lines = slices.Insert(lines, len(lines)-1, strings.TrimSpace(allowAllComment))
+	}
+	sources := j.ruleFiles(filepath.Dir(f.Path), ".rules")
+	own, inherited := len(sources), ""
+	if j.Project { // the user's restrictions hold there too
+		sources = append(sources, j.ruleFiles(filepath.Join(j.Home(), "rules"), ".rules")...)
+		inherited = j.userFile("rules/safegh.rules").Block()
+	}
+	for i, source := range sources {
+		for _, r := range ghRules(j, source) {
+			twin, restricts := r.forSafegh(), r.decision != "allow"
+			if slices.Contains(lines, twin) || i >= own && (!restricts || strings.Contains(inherited, twin)) {
+				continue
+			}
+			if lines = append(lines, twin); restricts && !strings.Contains(f.Block(), twin) {
+				j.twinned(source, twin)
+			}
+		}
+	}
+	f.SetBlock("# %s", strings.Join(lines, "\n")+"\n")
+}
+
+// ghRules returns the rules for gh that f spells out. The file is a Starlark program,
+// so it notes a restriction that only running it would show.
+func ghRules(j *job, f *settings.File) (rules []codexRule) {
+	const word = `(?:"[^"\\\n]*"|'[^'\\\n]*')`
+	const words = `(?:` + word + `|\[\s*(?:` + word + `\s*,?\s*)+\])`
+	const text = word + `|"(?:\\.|[^"\\])*"`
+	var (
+		textOrComment = regexp.MustCompile(text + `|#.*`)
+		call          = regexp.MustCompile(`(?m)^([ \t]*)prefix_rule\((?:` + text + `|[^)"'])*\)`)
+		pattern       = regexp.MustCompile(`[(,]\s*pattern\s*=\s*\[\s*(` + words + `)((?:\s*,\s*` + words + `)*)[\s,]*\]\s*[,)]`)
+		decision      = regexp.MustCompile(`[(,]\s*decision\s*=\s*(?:["'](allow|prompt|forbidden)["'])?`)
+		gh            = regexp.MustCompile(`["'/]gh["']`)
+		lineBreak     = regexp.MustCompile(`\s*\n\s*`)
+	)
+	code := textOrComment.ReplaceAllStringFunc(f.Text(), func(token string) string {
+		if token[0] == '#' {
+			return ""
+		}
+		return token
+	})
+	unread := false
+	for _, match := range call.FindAllStringSubmatch(code, -1) {
+		r, p := codexRule{decision: "allow"}, pattern.FindStringSubmatch(match[0])
+		if d := decision.FindStringSubmatch(match[0]); d != nil {
+			r.decision = d[1]
+		}
+		switch {
+		case p != nil && !gh.MatchString(p[1]):
+		case p == nil || r.decision == "":
+			unread = unread || r.decision != "allow" && gh.MatchString(code)
+		case r.decision != "allow" || match[1] == "": // an indented rule may never be reached
+			r.rest = lineBreak.ReplaceAllString(p[2], " ")
+			rules = append(rules, r)
+		}
+	}
+	if unread {
+		j.note("%s computes a rule that may restrict gh. It holds for safegh only if you add that program to it.", f.Path)
+	}
+	return rules
+}

@@ -1,0 +1,62 @@
+package install
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/safegh/safegh/hook/internal/agents"
+	"github.com/safegh/safegh/hook/internal/settings"
+)
+
+func init() { setups[&agents.Gemini] = &geminiSetup }
+
+var geminiSetup = setup{
+	title:    "Gemini CLI",
+	programs: []string{"gemini"},
+	registry: &entries{handler: handler{Type: "command", Name: "safegh", Timeout: timeoutSeconds * 1000}, grouped: true},
+	rejects:  []settings.Liberty{settings.ByteOrderMark, settings.TrailingComma},
+	allow:    allowGemini,
+	lists: []ruleList{{
+		path: settings.Path{"tools", "exclude"}, tools: []string{"run_shell_command", "ShellTool"},
+		user: agents.Gemini.UserFiles, project: agents.Gemini.ProjectFiles,
+	}},
+	showRulebook: addGeminiContext,
+	obstacles:    geminiObstacles,
+	advice:       "Restart Gemini CLI. It runs hooks only in folders that you have told it to trust.",
+}
+
+// addGeminiContext adds AGENTS.md to the files that Gemini reads. A project's list
+// replaces the user's, so a new one starts with the names that were in force.
+func addGeminiContext(j *job) {
+	f, path := j.hookFile(), settings.Path{"context", "fileName"}
+	names := func(f *settings.File) []string { return object{"names": f.Get(path...)}.Texts("names") }
+	wanted := names(f)
+	if slices.Contains(wanted, "AGENTS.md") {
+		return
+	}
+	if wanted == nil {
+		wanted = names(j.userFile(j.UserFiles[0]))
+	}
+	if wanted == nil {
+		wanted = []string{"GEMINI.md"}
+	}
+	f.Enlist(path)
+	for _, name := range append(wanted, "AGENTS.md") {
+		f.Include(path, name)
+	}
+}
+
+func geminiObstacles(j *job, found []registration) []Obstacle {
+	obstacles := switchedOff(j.layers(j.UserFiles, j.ProjectFiles), false, "hooksConfig", "enabled")
+	hooks := j.hookFile()
+	for _, f := range j.layers(j.UserFiles, j.ProjectFiles) {
+		disabled, _ := f.Get("hooksConfig", "disabled").([]any)
+		if slices.ContainsFunc(found, func(r registration) bool {
+			name, _ := hooks.Get(r.path.To("name")...).(string)
+			return slices.Contains(disabled, any(name)) || slices.Contains(disabled, any(r.line))
+		}) {
+			obstacles = append(obstacles, Obstacle{fmt.Sprintf(`"hooksConfig.disabled" in %s lists it`, f.Path), "Take it off that list."})
+		}
+	}
+	return obstacles
+}

@@ -1,0 +1,209 @@
+// Package install registers the hook with coding agents, takes it out again, and says how it stands.
+// All that is peculiar to an agent is in the files that bear its name.
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/agents"
+	"github.com/safegh/safegh/hook/internal/rulebook"
+	"github.com/safegh/safegh/hook/internal/settings"
+	"github.com/safegh/safegh/internal/checkout"
+	"github.com/safegh/safegh/internal/doctor"
+	"github.com/safegh/safegh/internal/printable"
+)
+
+// Options say what [Install] and [Uninstall] work on.
+type Options struct {
+	Agents   []string // by default, all that are present
+	Project  bool     // the settings of the checkout around the current folder, and not the user's
+	DryRun   bool     // report the changes, and make none
+	AllowAll bool     // allow every safegh command without a prompt
+	Contain  bool     // run commands in safegh-run where the agent can, and sweep at the end of a session
+}
+
+// A Report is the outcome for one part of an installation, such as an agent.
+type Report struct {
+	Title    string // empty if the notes are about the whole
+	Changes  []settings.Change
+	Problems []error  // each names a file that was left alone
+	Notes    []string // what the user must still do or know
+}
+
+// Install registers the hook and adds allow rules, and in a project the rulebook.
+// A part that fails does not stop the others; an error means that nothing was tried.
+func Install(ctx context.Context, opts Options) ([]Report, error) {
+	target, chosen, err := opts.resolve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if target.Runner, err = runnerPath(target.Program); err != nil && opts.Contain {
+		return nil, fmt.Errorf("--contain: %w. %s", err, RunnerFix)
+	}
+	var parts []part
+	for _, a := range chosen {
+		if len(opts.Agents) > 0 || a.Present() {
+			parts = append(parts, part{a.Title(), a.Name, a.Install})
+		}
+	}
+	none := "no coding agent was found, by its settings folder or on PATH; one can be named: " + strings.Join(agents.Names(), ", ")
+	found := len(parts) > 0
+	if opts.Project {
+		parts = append(parts, rulebookPart(rulebook.Write))
+	} else if !found {
+		return nil, errors.New(none)
+	}
+	reports, err := carryOut(ctx, parts, target, opts.DryRun)
+	if !found && err == nil {
+		reports = append(reports, Report{Notes: []string{"No hook is registered, since " + none}})
+	}
+	if c := doctor.OnPath(target.Program); c.Status == doctor.Failed && err == nil {
+		reports = append(reports, Report{Notes: []string{c.Detail + ". " + c.Fix}})
+	}
+	return reports, err
+}
+
+// Uninstall removes what [Install] added. It reports only the parts that had something to remove, and what is left.
+func Uninstall(ctx context.Context, opts Options) ([]Report, error) {
+	target, chosen, err := opts.resolve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var parts []part
+	for _, a := range chosen {
+		if !opts.Project || a.HasProjects() {
+			parts = append(parts, part{a.Title(), a.Name, a.Uninstall})
+		}
+	}
+	if opts.Project && !othersRemain(chosen, target) {
+		parts = append(parts, rulebookPart(rulebook.Remove))
+	}
+	reports, err := carryOut(ctx, parts, target, opts.DryRun)
+	reports = slices.DeleteFunc(reports, func(r Report) bool { return len(r.Changes)+len(r.Problems)+len(r.Notes) == 0 })
+	if notes := projectsLeft(chosen, target); !opts.Project && len(notes) > 0 {
+		reports = append(reports, Report{Notes: notes})
+	}
+	return reports, err
+}
+
+// projectsLeft names the checkouts that register the hook with a chosen agent: the present one, and those with a receipt.
+func projectsLeft(chosen []Agent, target Target) (notes []string) {
+	roots := []string{target.Checkout}
+	for _, name := range settings.Receipts() {
+		_, root, _ := strings.Cut(name, " ")
+		roots = append(roots, root)
+	}
+	for _, target.Checkout = range slices.Compact(slices.Sorted(slices.Values(roots))) {
+		var names []string
+		for _, a := range chosen {
+			if inProject(a, target) {
+				names = append(names, a.Name)
+			}
+		}
+		if len(names) > 0 {
+			notes = append(notes, fmt.Sprintf("A checkout still registers the hook. This removes it: cd %s && safegh uninstall --project %s",
+				printable.Command(target.Checkout), strings.Join(names, " ")))
+		}
+	}
+	return notes
+}
+
+func inProject(a Agent, target Target) bool {
+	return slices.ContainsFunc(a.Installations(target), func(in Installation) bool { return in.Project && in.Err == nil })
+}
+
+// othersRemain reports whether the project registers the hook with an agent besides those chosen.
+func othersRemain(chosen []Agent, target Target) bool {
+	return slices.ContainsFunc(Agents(), func(a Agent) bool {
+		return !slices.Contains(chosen, a) && inProject(a, target)
+	})
+}
+
+// A part is a share of an installation that has its own report and its own receipt.
+type part struct {
+	title, receipt string
+	plan           func(*settings.Plan, Target) (notes []string)
+}
+
+func rulebookPart(do func(plan *settings.Plan, checkout string) (notes []string)) part {
+	return part{"Rulebook", "rulebook", func(plan *settings.Plan, t Target) []string { return do(plan, t.Checkout) }}
+}
+
+// carryOut plans each part's changes and, unless it is a dry run, applies them.
+func carryOut(ctx context.Context, parts []part, target Target, dryRun bool) ([]Report, error) {
+	if !dryRun {
+		held, err := settings.Lock(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer held.Close()
+	}
+	var shelf string
+	if target.Project { // in git's own folder, a backup cannot be committed
+		gitDir, err := exec.CommandContext(ctx, "git", "-C", target.Checkout, "--git-dir=.git", "rev-parse", "--absolute-git-dir").Output()
+		if err != nil {
+			return nil, fmt.Errorf("git does not name its folder in %s: %w", target.Checkout, err)
+		}
+		shelf = filepath.Join(strings.TrimSuffix(string(gitDir), "\n"), "safegh-backups")
+	}
+	reports := make([]Report, len(parts))
+	for i, p := range parts {
+		r := &reports[i]
+		r.Title = p.title
+		if target.Project {
+			p.receipt += " " + target.Checkout
+		}
+		plan, err := settings.NewPlan(p.receipt)
+		if err == nil {
+			if target.Project {
+				plan.Shelve(target.Checkout, shelf)
+			}
+			r.Notes = p.plan(plan, target)
+			r.Changes, r.Problems = plan.Changes(), plan.Problems()
+			if !dryRun {
+				r.Changes, err = plan.Apply()
+				defer plan.Tidy()
+			}
+		}
+		if err != nil {
+			r.Problems, r.Notes = append(r.Problems, err), nil
+		}
+	}
+	return reports, nil
+}
+
+// resolve returns the target, and the agents that are named or else all of them.
+func (opts Options) resolve(ctx context.Context) (Target, []Agent, error) {
+	target := Target{Project: opts.Project, AllowAll: opts.AllowAll, Contain: opts.Contain}
+	names := opts.Agents
+	if len(names) == 0 {
+		names = agents.Names()
+	}
+	var chosen []Agent
+	for _, name := range names {
+		found, err := agents.Find(strings.ToLower(name))
+		if err != nil {
+			return target, nil, err
+		}
+		if a := (Agent{found, setups[found]}); !slices.Contains(chosen, a) {
+			chosen = append(chosen, a)
+		}
+	}
+	c, err := checkout.Open(ctx, ".")
+	if err == nil {
+		target.Checkout = c.Root
+	} else if opts.Project {
+		return target, nil, fmt.Errorf("--project needs a git checkout: %w", err)
+	}
+	if opts.Project && target.Checkout == "" {
+		return target, nil, errors.New("--project needs a git checkout, and this repository has no working tree here")
+	}
+	target.Program, target.Hook, err = Programs()
+	return target, chosen, err
+}

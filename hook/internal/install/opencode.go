@@ -1,0 +1,83 @@
+package install
+
+import (
+	"cmp"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/agents"
+	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/loose"
+	"github.com/safegh/safegh/hook/internal/settings"
+	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/program"
+)
+
+func init() { setups[&agents.OpenCode] = &opencodeSetup }
+
+var opencodeSetup = setup{
+	title:    "OpenCode",
+	programs: []string{"opencode"},
+	registry: plugin{},
+	allow:    allowOpenCode,
+	advice:   "Restart OpenCode, which loads plugins at start. The plugin needs version 1.18.29 or later.",
+}
+
+//go:embed opencode_plugin.js
+var pluginSource string
+
+// plugin is the registry of OpenCode, which has no command hooks.
+type plugin struct{}
+
+type pluginConfig struct {
+	Program string   `json:"program"`
+	Timeout int      `json:"timeout"`
+	Events  []string `json:"events"`
+}
+
+const pluginConfigStart = "const config = "
+
+func (c pluginConfig) source() string {
+	// The first line is for people, and for agents.CountHooks.
+	const heading = "// Runs `safegh hook opencode` before every tool call.\n"
+	source := strings.Replace(pluginSource, "{/* filled in by safegh install */}", string(loose.Marshal(c)), 1)
+	if filepath.Base(c.Program) == program.Hook {
+		source = strings.Replace(source, `["hook", `, `[`, 1)
+	}
+	return heading + source
+}
+
+func (p plugin) add(j *job, f *settings.File) {
+	// The plugin is written anew, and must keep the sweep of an earlier install.
+	sweeps := func(r registration) bool { return slices.Contains(j.Events[event.SessionEnd], r.event) }
+	j.Contain = j.Contain || slices.ContainsFunc(p.find(j, f), sweeps)
+	if f.Block() == "" && strings.TrimSpace(f.Text()) != "" {
+		f.Refuse(errors.New("safegh did not write this plugin; it can be installed once the file has another name"))
+	}
+	config := pluginConfig{Program: cmp.Or(j.Hook, j.Program), Timeout: timeoutSeconds * 1000, Events: j.eventNames()}
+	f.SetBlock("// %s", config.source())
+}
+
+func (plugin) find(j *job, f *settings.File) []registration {
+	var config pluginConfig
+	_, rest, _ := strings.Cut(f.Block(), pluginConfigStart)
+	if json.NewDecoder(strings.NewReader(rest)).Decode(&config) != nil {
+		return nil
+	}
+	var found []registration
+	for _, name := range config.Events {
+		words := hookCommand(config.Program, j.Name, name)
+		found = append(found, registration{
+			event: name, words: words, line: printable.Command(words...),
+			partial: !strings.Contains(f.Block(), config.source()),
+		})
+	}
+	return found
+}
+
+// remove has nothing to do, since undoing a file removes its block.
+func (plugin) remove(*job, *settings.File) {}

@@ -1,0 +1,143 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/settings"
+)
+
+// A Twin says of safegh what one of the user's rules says of gh. Without it
+// safegh would be a way around that rule, or be kept in a sandbox that gh may leave.
+type Twin struct {
+	Rule    string
+	Source  string // the file with the rule for gh
+	Project bool   // it takes an install in the checkout
+}
+
+// A ruleList is a setting that lists command patterns, all of which count, whatever their order and file.
+type ruleList struct {
+	path          settings.Path
+	tools         []string // whose names may wrap a pattern, as in Bash(gh *)
+	user, project []string // the files that can have it
+}
+
+// twinOf respells a pattern such as "gh pr *", or "TOOL(gh:*)" for one of tools, if it is about gh.
+func twinOf(pattern string, tools ...string) (twin string, ok bool) {
+	opening := ""
+	if tool, _, found := strings.Cut(pattern, "("); found && slices.Contains(tools, tool) {
+		opening = tool + "("
+	}
+	rest, startsWithGh := strings.CutPrefix(pattern, opening+"gh")
+	wordEnds := rest == "" || strings.ContainsAny(rest[:1], " :*)")
+	if !startsWithGh || !wordEnds {
+		return pattern, false
+	}
+	return opening + "safegh" + rest, true
+}
+
+func (j *job) twinned(source *settings.File, rule string) {
+	j.twins = append(j.twins, Twin{rule, source.Path, j.Project})
+}
+
+// addRules adds the allow rules and the twins.
+func (j *job) addRules() {
+	if j.setup.allow != nil {
+		j.setup.allow(j)
+	}
+	for _, list := range j.setup.lists {
+		j.twinList(list)
+	}
+}
+
+// twinList puts each twin beside its original. A checkout's rules never reach the
+// user's files, since anyone can ship them, but the user's hold in a project too.
+func (j *job) twinList(list ruleList) {
+	user, project := j.layers(list.user, nil), []*settings.File(nil)
+	if j.Project {
+		if project = j.layers(nil, list.project); len(project) == 0 {
+			return
+		}
+	}
+	patterns := func(f *settings.File) []string { return object{"list": f.Get(list.path...)}.Texts("list") }
+	layers := slices.Concat(user, project)
+	for _, source := range layers {
+		home := source
+		if j.Project && slices.Contains(user, source) {
+			at := slices.IndexFunc(project, func(f *settings.File) bool { return f.Text() != "" })
+			if at < 0 { // so the project has no allow rule either
+				continue
+			}
+			home = project[at]
+		}
+		for _, pattern := range patterns(source) {
+			twin, ok := twinOf(pattern, list.tools...)
+			if ok && !slices.ContainsFunc(layers, func(f *settings.File) bool { return slices.Contains(patterns(f), twin) }) {
+				home.Include(list.path, twin)
+				j.twinned(source, twin+" in "+list.path.String())
+			}
+		}
+	}
+}
+
+// ruleFiles returns the files in dir that have the extension ext, and notes each that cannot be read.
+func (j *job) ruleFiles(dir, ext string) (files []*settings.File) {
+	entries, _ := os.ReadDir(dir) // no folder, no rules
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ext {
+			continue
+		}
+		f := j.File(filepath.Join(dir, entry.Name()))
+		if ext == ".toml" {
+			f.Get() // to find a fault in its syntax
+		}
+		if files = append(files, f); f.Err() != nil && entry.Name() != "safegh"+ext { // that one is reported as left alone
+			j.note("Any rule for gh in this file does not hold for safegh, since it cannot be read: %v", f.Err())
+		}
+	}
+	return files
+}
+
+// MissingTwins returns those that an install would add: the user's, unless the
+// hook is only in the checkout, and the checkout's.
+func (a Agent) MissingTwins(t Target) []Twin {
+	wouldAdd := func(project bool) []Twin {
+		t.Project = project
+		j := &job{Agent: a, Target: t, Plan: new(settings.Plan)}
+		if project {
+			if t.Checkout == "" || !a.HasProjects() {
+				return nil
+			}
+			a.setup.registry.add(j, j.hookFile())
+		}
+		j.addRules()
+		return j.twins
+	}
+	if !slices.ContainsFunc(a.Installations(t), func(in Installation) bool { return !in.Project }) {
+		return wouldAdd(true)
+	}
+	user := wouldAdd(false)
+	return append(user, without(wouldAdd(true), user)...)
+}
+
+// without returns the twins whose rules are not among others'.
+func without(twins, others []Twin) []Twin {
+	return slices.DeleteFunc(twins, func(t Twin) bool {
+		return slices.ContainsFunc(others, func(other Twin) bool { return other.Rule == t.Rule })
+	})
+}
+
+// noteTwins says which were added, and which of the checkout's this install leaves.
+func (j *job) noteTwins() {
+	for _, twin := range j.twins {
+		j.note("A rule for gh in %s now holds for safegh too: %s", twin.Source, twin.Rule)
+	}
+	if j.Project {
+		return
+	}
+	for _, twin := range without(j.MissingTwins(j.Target), j.twins) {
+		j.note("A rule for gh in %s does not hold for safegh. This adds %s: safegh install %s --project", twin.Source, twin.Rule, j.Name)
+	}
+}

@@ -1,0 +1,36 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/safegh/safegh/internal/connect"
+	"github.com/safegh/safegh/internal/login"
+)
+
+// checkBroker says whether a broker is the only way to GitHub for this user.
+func checkBroker(ctx context.Context, _ *Patient) []Check {
+	if login.Socket() == "" {
+		return nil
+	}
+	info, err := connect.Ask(ctx, login.Socket())
+	switch {
+	case err != nil && connect.Socket() != "":
+		return []Check{Fail("broker", err.Error(), "Start safegh serve, and check that this user is in the socket's group. This goes back to working without it: safegh connect --undo")}
+	case err != nil:
+		return nil // some other proxy
+	}
+	var checks []Check
+	for _, leak := range connect.Leaks(ctx, info) {
+		checks = append(checks, Check{Warned, "broker", "the boundary is not real: " + leak.Problem, leak.Fix})
+	}
+	if len(checks) == 0 {
+		checks = append(checks, Pass("broker", fmt.Sprintf("uid %d holds the token, behind %s, and no way around it was found", info.UID, login.Socket())))
+	}
+	if connect.Socket() != "" {
+		for _, obstacle := range connect.Obstacles(ctx, info.Sites) {
+			checks = append(checks, Check{Warned, "broker", "git does not reach it: " + obstacle.Problem, obstacle.Fix})
+		}
+	}
+	return checks
+}
