@@ -78,10 +78,12 @@ func TestEverydayFull(t *testing.T) {
 	p.lines("pass", "go test ./... >/dev/null 2>&1", "sed -i '' 's/a/b/' src/a.go", "sed -i -e 's/a/b/' -e s/c/d/ src/a.go", "sed -n 1,5p lib/a.go",
 		"perl -pi -e 's/a/b/' src/a.go", "grep -rl x src | xargs sed -i s/a/b/",
 		`find src -name '*.go' -exec sed -i s/a/b/ {} +`, `for f in src/*.go; do sed -i s/a/b/ "$f"; done`, "mkdir -p src/a/b", "mkdir -p src", "chmod 755 src/a.go",
-		"chmod -x src/a.go", "ln -s ../lib/a.go src/l", "git checkout -b topic", "git checkout -- src/a.go", "git restore --staged lib/a.go", "git rm --cached lib/a.go",
+		"chmod -x src/a.go", "ln -s ../lib/a.go src/l", "git checkout -b topic", "git checkout -- src/a.go", "git restore --staged lib/a.go",
+		"git rm --cached lib/a.go",
 		"echo x >&2", "touch -r lib/a.go src/b", "install -d src/x", "curl -sS -o /dev/null -w '%{http_code}' https://example.com", "curl -o - https://example.com",
 		"tar -tzf a.tgz", "tar -czf src/a.tgz lib", "diff <(cat lib/a.go) src/a.go", "rm src/{a,b}.go",
-		`cd "$(git rev-parse --show-toplevel)" && touch src/b`, `echo x > "$PWD/src/b"`, "git diff --name-only -- src | xargs gofmt -l", "wget -qO- https://example.com",
+		`cd "$(git rev-parse --show-toplevel)" && touch src/b`, `echo x > "$PWD/src/b"`, "git diff --name-only -- src | xargs gofmt -l",
+		"wget -qO- https://example.com",
 		"make 2>&1 | tee >(grep x)", "git add -A && git commit -m x", `find src -name '*.tmp' | while read -r f; do rm "$f"; done`, "git stash list")
 	p.lines("self-grant", "rm -rf ~/.local/state/safegh/guard", "cd src && safegh guard off", "env X=1 safegh guard off", "sh -c 'safegh guard off'")
 	p.lines("pass", "safegh guard --help", "safegh guard off --help", "safegh guard status", "safegh explain 'safegh guard off'")
@@ -91,7 +93,8 @@ func TestEverydayCheckpoints(t *testing.T) {
 	p := newPlace(t)
 	p.mode(guard.Full, ".", 1)
 	p.lines("pass", "ls", "cat <<'E' > STATUS.md\n## Resume\nE", "cd "+quote(p.dir)+" && cat > STATUS.md <<E\n## Resume\nAt $(date)\nE",
-		`printf '%s\n' '## Resume' >> ./STATUS.md`, "tee STATUS.md >/dev/null <<'E'\nx\nE", "apply_patch <<'E'\n*** Begin Patch\n*** Add File: STATUS.md\n+x\n*** End Patch\nE")
+		`printf '%s\n' '## Resume' >> ./STATUS.md`, "tee STATUS.md >/dev/null <<'E'\nx\nE",
+		"apply_patch <<'E'\n*** Begin Patch\n*** Add File: STATUS.md\n+x\n*** End Patch\nE")
 	p.lines("call-cap", "git status", "safegh guard full --cap 1", "ls")
 }
 
@@ -103,14 +106,16 @@ func TestEverydayRemovals(t *testing.T) {
 	p.write("data/a.csv", "")
 	p.write("models/a/b/c.ckpt", "")
 	p.write("src/a.pyc", "")
-	p.lines("protected-path", `rm -rf "$HOME/video"`, "rm -rf ./*", "rm -rf .", "rm -rf {data,build}", `for d in build data; do rm -rf "$d"; done`, "mv data data.bak",
+	p.lines("protected-path", `rm -rf "$HOME/video"`, "rm -rf ./*", "rm -rf .", "rm -rf {data,build}",
+		`for d in build data; do rm -rf "$d"; done`, "mv data data.bak",
 		"git mv data d", "find . -type f -mtime +7 -delete", "find data -exec rm {} \\;",
 		"rm -rf models", "rm models/a/b/c.ckpt", "npx rimraf data", "shred -u data/a.csv", "unlink data/a.csv",
 		"git worktree remove --force "+quote(p.dir), "ls data/* | xargs rm", "tar --remove-files -czf a.tgz data", "gio trash data", "cd data; rm *",
 		`find data -type f | while read f; do rm "$f"; done`, "gzip data/a.csv", "find . -iname '*.CSV' -delete", "find . -name b -exec rm -r {} +",
 		"ls models/a/b/*.ckpt | xargs rm")
 	p.lines("pass", "find . -name '*.pyc' -delete", "find . -type d -name __pycache__ -exec rm -rf {} +", "find . -name .DS_Store -print0 | xargs -0 rm -f",
-		"rm -f *.log", "rm -rf dist build", "git clean -n", "git rm --cached -r data", "cp data/a.csv /tmp/", "mv new.csv data/", "rm models/a/notes.txt", `rm -f "$tmp"`,
+		"rm -f *.log", "rm -rf dist build", "git clean -n", "git rm --cached -r data", "cp data/a.csv /tmp/", "mv new.csv data/",
+		"rm models/a/notes.txt", `rm -f "$tmp"`,
 		`rm -f "out-$n.txt"`, `rm "$name.bak"`, "mv a b", "mv ../x .", "git stash", "rmdir empty", "gzip -k data/a.csv", "find models -name '*.tmp' -delete",
 		"ls *.log | xargs rm", `find . -path ./data -prune -o -name '*.tmp' -exec rm {} +`)
 }
@@ -143,11 +148,14 @@ func TestEverydayScaryFlags(t *testing.T) {
 	p := newPlace(t)
 	p.lines("ask scary-flag", "codex exec --dangerously-bypass-approvals-and-sandbox hi", "npx x --i-know-what-im-doing", "tool --I-know-what-I-am-doing",
 		"tool --i_know_what_i_am_doing", "tool -clowntown", "ceph x --yes-i-really-really-mean-it", "sudo PLEASE_X=1 make", "bash -c 'PLEASE_X=true make'",
-		"kubectl exec p -- tool --clowntown", "git filter-x --i-know-this", "tmux new -d 'claude --dangerously-skip-permissions'", `PLEASE_X=1; export PLEASE_X; make`,
+		"kubectl exec p -- tool --clowntown", "git filter-x --i-know-this", "tmux new -d 'claude --dangerously-skip-permissions'",
+		`PLEASE_X=1; export PLEASE_X; make`,
 		`deploy --i-want-to-destroy="$env"`)
-	p.lines("pass", "sed -i 's/--clowntown//' a.sh", "git log -S--clowntown", "git log -S --clowntown", "git log -G PLEASE_X=1", "man rm | grep -- --no-preserve-root",
+	p.lines("pass", "sed -i 's/--clowntown//' a.sh", "git log -S--clowntown", "git log -S --clowntown", "git log -G PLEASE_X=1",
+		"man rm | grep -- --no-preserve-root",
 		"unset PLEASE_X", "env -u PLEASE_X make", "echo PLEASE_X=1 >> notes", "safegh pr create --title '--dangerously-skip-permissions is gone' --body x",
-		"tool --no-dangerously-x", "rg dangerouslySetInnerHTML", "RELEASE_PLEASE_TOKEN=1 npx release-please", "go test -run PLEASE_X", "safegh explain 'x --clowntown'",
+		"tool --no-dangerously-x", "rg dangerouslySetInnerHTML", "RELEASE_PLEASE_TOKEN=1 npx release-please", "go test -run PLEASE_X",
+		"safegh explain 'x --clowntown'",
 		"gh search code -- --dangerously-skip-permissions", `[ "$1" = --clowntown ] && echo y`, "claude --help | grep dangerously",
 		"PLEASE_VERSION=17.0.0 ./pleasew build", `jq --arg f --clowntown . a.json`, "pgrep -f -- --dangerously-skip-permissions")
 }

@@ -130,7 +130,8 @@ var contexts = []string{
 	"export NAME=\"$( CODE\n)\"", "(gh() { :; }; git() { :; })\nCODE", "cd sub && { CODE\n}", "set -euo pipefail\nCODE",
 	"eval WORD", "eval -- WORD", "trap WORD EXIT", "bash -lc WORD", "bash +u -eo pipefail -c WORD", "/bin/sh -c -- WORD", "NAME=WORD; bash -c \"$NAME\"",
 	"sudo -u root env A=1 timeout -k 1 5 nice sh -c WORD", "echo a | xargs -n1 sh -c WORD", "find . -exec sh -c WORD ';'", "flock lock -c WORD", "su -c WORD",
-	"watch -n 5 WORD", "watch -x sh -c WORD", "parallel ::: WORD", "git rebase --exec WORD main", "git bisect run sh -c WORD", "uv run sh -c WORD", "safegh-run -c WORD",
+	"watch -n 5 WORD", "watch -x sh -c WORD", "parallel ::: WORD", "git rebase --exec WORD main", "git bisect run sh -c WORD",
+	"uv run sh -c WORD", "safegh-run -c WORD",
 	"printf '%s\\n' WORD | sh", "bash <<< WORD", "bash -s INPUT", "cat > NAME.sh INPUT\nbash NAME.sh", "source <(printf %s WORD)",
 }
 
@@ -172,7 +173,8 @@ func FuzzAnyLineIsJudgedAsItsEvalIs(f *testing.F) {
 			f.Add(c.Command)
 		}
 	}
-	for _, line := range []string{"parallel gh issue", "rm -rf ~/db/* && git reset --hard", "sed -i s/true/false/ tsconfig.json", "find ~ -name '*.sql' -delete", "patch -p1 <<E\n--- a/b\n+++ b/b\nE"} {
+	for _, line := range []string{"parallel gh issue", "rm -rf ~/db/* && git reset --hard", "sed -i s/true/false/ tsconfig.json",
+		"find ~ -name '*.sql' -delete", "patch -p1 <<E\n--- a/b\n+++ b/b\nE"} {
 		f.Add(line)
 	}
 	dir := jail(f)
@@ -185,13 +187,16 @@ func FuzzAnyLineIsJudgedAsItsEvalIs(f *testing.F) {
 		if quoted != nil && quoted.Rule == decision.Unreadable { // it lies one level deeper
 			return
 		}
-		if (d == nil) != (quoted == nil) || d != nil && (d.Rule != quoted.Rule || d.Verdict != quoted.Verdict) {
+		differs := d != nil && quoted != nil && (d.Rule != quoted.Rule || d.Verdict != quoted.Verdict)
+		if differs || (d == nil) != (quoted == nil) {
 			t.Fatalf("%q gets %v, and in eval %v", line, d, quoted)
 		}
 		if d == nil {
 			return
 		}
-		if text := d.Text(); !ruleName.MatchString(text) || text != printable.Text(text) || strings.Contains(text, shell.Unknown) || d.Verdict == decision.Deny && len(d.Hints) == 0 {
+		text := d.Text()
+		wellWorded := ruleName.MatchString(text) && text == printable.Text(text) && !strings.Contains(text, shell.Unknown)
+		if !wellWorded || (d.Verdict == decision.Deny && len(d.Hints) == 0) {
 			t.Fatalf("%q gets a malformed answer: %q", line, text)
 		}
 	})
@@ -214,14 +219,16 @@ func FuzzAnyEventGetsAWellFormedAnswer(f *testing.F) {
 	for i := range names {
 		for _, payload := range []string{
 			"", "null", "{}", `{"tool_name":"Bash","tool_input":{"command":7}}`, `{"hook_event_name":"Stop","stop_hook_active":true}`,
-			`{"hook_event_name":"SessionStart","session_id":"s"}`, `{"hook_event_name":"UserPromptSubmit","prompt":"p"}`, `{"hook_event_name":"pre_verify","extra":{"attempt":1}}`,
+			`{"hook_event_name":"SessionStart","session_id":"s"}`, `{"hook_event_name":"UserPromptSubmit","prompt":"p"}`,
+			`{"hook_event_name":"pre_verify","extra":{"attempt":1}}`,
 			`{"hook_event_name":"PreToolUse","permission_mode":"default","tool_name":"Bash","tool_input":{"command":"gh pr close 7"}}`,
 			`{"tool":"bash","sessionID":"s","directory":"~/work","args":{"command":"PLEASE_DO=1 rm -r a","workdir":"b"}}`,
 			`{"toolName":"edit","sessionId":"s","toolArgs":"{\"path\":\"~/.claude/settings.json\",\"old_str\":\"a\",\"new_str\":\"b\"}"}`,
 			`{"tool_name":"apply_patch","tool_input":{"command":"*** Update File: ../a\n*** Move to: ~/keep\n-a\n+b\n*** Delete File: .eslintrc"}}`,
 			`{"tool_name":"Grep","tool_input":{"output_mode":"content","path":".env","glob":"*.pem"}}`,
 			`{"tool_name":"mcp__github__create_issue","mcp_server":{"name":"github"}}`,
-			"\ufeff" + `{"cursor_version":"2","workspace_roots":["~/work"],"hook_event_name":"beforeMCPExecution","tool_name":"push_files","command":"npx @a/github-mcp"}`,
+			"\ufeff" + `{"cursor_version":"2","workspace_roots":["~/work"],"hook_event_name":"beforeMCPExecution",` +
+				`"tool_name":"push_files","command":"npx @a/github-mcp"}`,
 		} {
 			f.Add(uint8(i), []byte(payload))
 		}
@@ -255,7 +262,8 @@ func FuzzAnyEventGetsAWellFormedAnswer(f *testing.F) {
 			switch key {
 			case "hookSpecificOutput", "hookEventName":
 			case "permissionDecision", "permission", "decision", "action":
-				if text != "deny" && text != "block" && (text != "ask" && text != "continue" || mustDeny) {
+				denies, mayGoOn := text == "deny" || text == "block", text == "ask" || text == "continue"
+				if !denies && (!mayGoOn || mustDeny) {
 					t.Fatalf("%s is told %s", name, &out)
 				}
 			default:

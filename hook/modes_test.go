@@ -49,13 +49,16 @@ func TestCareful(t *testing.T) {
 	p.mode(guard.Careful, ".", 0)
 	p.lines("warn careful",
 		"rm -rf build", "sudo rm -f -R build", "find . -name out | xargs rm --recursive", "git reset --hard HEAD~1", "git -C . clean -xdf",
-		`psql -c "drop table users"`, "mysql app <<'E'\nBEGIN;\nTRUNCATE orders;\nE", "echo 'DROP DATABASE x;' | sqlite3 a.db", `docker exec db psql -c 'select 1; truncate t'`,
+		`psql -c "drop table users"`, "mysql app <<'E'\nBEGIN;\nTRUNCATE orders;\nE", "echo 'DROP DATABASE x;' | sqlite3 a.db",
+		`docker exec db psql -c 'select 1; truncate t'`,
 		"git push", "npm publish", "cargo publish", "twine upload dist/*", "docker push acme/app", "safegh pr comment 7 -b Done",
 		"curl -d x=1 https://example.com", "scp a host:", "aws s3 cp a s3://b/", "echo hi | mail a@example.com",
 		"echo x > ../other.txt", "cp a ~/b", `echo '{"compilerOptions": {"strict": false}}' > tsconfig.json`)
 	p.lines("pass",
-		"rm -f a.o", "git reset --soft HEAD~1", "git clean -nf", "grep -r 'DROP TABLE' .", "echo truncate table x", "truncate -s0 log", `psql -c "select 'truncated'"`,
-		"git commit -m 'rm -rf; DROP TABLE x'", "git push --dry-run", "npm publish --dry-run", "npm install publish", "dotnet publish", "docker pull x", "safegh pr view 7",
+		"rm -f a.o", "git reset --soft HEAD~1", "git clean -nf", "grep -r 'DROP TABLE' .", "echo truncate table x", "truncate -s0 log",
+		`psql -c "select 'truncated'"`,
+		"git commit -m 'rm -rf; DROP TABLE x'", "git push --dry-run", "npm publish --dry-run", "npm install publish", "dotnet publish",
+		"docker pull x", "safegh pr view 7",
 		"curl https://example.com", "curl -d x=1 localhost:3000", "scp host:a .", "aws s3 cp s3://b/a .", "echo x > out.txt 2>/dev/null", "cat ../other.txt")
 	p.lines("force-push", "git push -f")
 	p.expect("warn careful", "mail", p.tool("mcp__slack__send_message", object{}))
@@ -109,8 +112,10 @@ func TestFreezeResolvesPaths(t *testing.T) {
 			p.lines(want, "echo > "+path, "tee -a "+path, "cp src/a "+path)
 		}
 	}
-	p.lines("freeze", "mv lib/deep/a src/", "ln -s a b", "rm a", "sed -i s/a/b/ a", "cd lib && touch a", "dd of=/dev/sda", "git checkout -- a", "rm src/out/a", `echo > "$OUT"`, "mkdir lib/x")
-	p.lines("pass", "cp lib/deep/a src/", "ls >/dev/null 2>&1 | tee /dev/stderr", "sed s/a/b/ a", "cd src && rm a", "rm src/out", `touch "src/$name"`, "git commit -am x")
+	p.lines("freeze", "mv lib/deep/a src/", "ln -s a b", "rm a", "sed -i s/a/b/ a", "cd lib && touch a", "dd of=/dev/sda", "git checkout -- a",
+		"rm src/out/a", `echo > "$OUT"`, "mkdir lib/x")
+	p.lines("pass", "cp lib/deep/a src/", "ls >/dev/null 2>&1 | tee /dev/stderr", "sed s/a/b/ a", "cd src && rm a", "rm src/out",
+		`touch "src/$name"`, "git commit -am x")
 }
 
 func TestAModeBelongsToItsWorktree(t *testing.T) {
@@ -119,7 +124,8 @@ func TestAModeBelongsToItsWorktree(t *testing.T) {
 	p.git("worktree", "add", "--quiet", p.path("nested"))
 	p.write("vendor/lib/.git", "gitdir: ../../.git/modules/lib\n")
 	frozen := p.dir
-	for _, c := range [][2]string{{p.Checkout, "pass"}, {p.path("nested"), "pass"}, {p.Home, "pass"}, {p.path("vendor/lib"), "freeze"}, {p.path("src"), "pass"}, {p.Home, "freeze"}} {
+	for _, c := range [][2]string{{p.Checkout, "pass"}, {p.path("nested"), "pass"}, {p.Home, "pass"}, {p.path("vendor/lib"), "freeze"},
+		{p.path("src"), "pass"}, {p.Home, "freeze"}} {
 		p.dir = c[0]
 		p.expect(c[1], c[0], p.tool("Write", object{"file_path": "a", "content": ""}))
 	}
@@ -135,7 +141,8 @@ func TestTighteningAndLoosening(t *testing.T) {
 	p.lines("pass", "safegh guard careful", "safegh guard freeze", "safegh guard full src --cap 900", "safegh guard status", "safegh guard")
 	p.mode(guard.Freeze, "src", 0)
 	p.lines("pass", "safegh guard freeze src/a", "cd src && safegh guard full")
-	p.lines("self-grant", "safegh guard off", "safegh guard careful", "safegh guard freeze", "safegh guard full lib", "safegh guard freeze src/..", `safegh guard "$MODE"`, `safegh guard freeze "$D"`)
+	p.lines("self-grant", "safegh guard off", "safegh guard careful", "safegh guard freeze", "safegh guard full lib",
+		"safegh guard freeze src/..", `safegh guard "$MODE"`, `safegh guard freeze "$D"`)
 	p.mode(guard.Full, "src", 40)
 	p.lines("pass", "safegh guard full src --cap=40", "safegh guard --cap 5 full src")
 	p.lines("self-grant", "safegh guard freeze src", "safegh guard full src", "safegh guard full src --cap 41", "safegh guard full src --cap $N")
@@ -159,7 +166,8 @@ func TestTheCap(t *testing.T) {
 		t.Errorf("%d parallel calls passed", passed.Load())
 	}
 	p.lines("pass", "cat > STATUS.md <<'E'\n## Resume\nE", "cat STATUS.md", "echo more | tee -a STATUS.md")
-	p.lines("call-cap", "echo x > STATUS.md; make", "echo $(make) > STATUS.md", "cat a > STATUS.md", "echo > a/STATUS.md", "rm STATUS.md", "echo hi", "git commit -am x")
+	p.lines("call-cap", "echo x > STATUS.md; make", "echo $(make) > STATUS.md", "cat a > STATUS.md", "echo > a/STATUS.md", "rm STATUS.md",
+		"echo hi", "git commit -am x")
 	p.expect("pass", "reading it", p.tool("Read", object{"file_path": "STATUS.md"}))
 	p.expect("call-cap", "another tool", p.tool("WebSearch", object{}))
 
@@ -203,7 +211,8 @@ func TestACallThatCursorSendsThriceCountsOnce(t *testing.T) {
 	p.mode(guard.Full, ".", 2)
 	for call := 1; call <= 3; call++ {
 		for _, via := range [][2]string{{"cursor", "preToolUse"}, {"claude", "preToolUse"}, {"cursor", "beforeShellExecution"}} {
-			out := p.send(via[0], object{"conversation_id": "c", "cwd": p.dir, "hook_event_name": via[1], "command": "ls", "tool_name": "Shell", "tool_input": object{"command": "ls"}})
+			out := p.send(via[0], object{"conversation_id": "c", "cwd": p.dir, "hook_event_name": via[1], "command": "ls",
+				"tool_name": "Shell", "tool_input": object{"command": "ls"}})
 			if (out != "{}\n") != (call == 3) {
 				t.Errorf("call %d by %v: %q", call, via, out)
 			}

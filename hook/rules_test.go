@@ -28,15 +28,18 @@ func TestHints(t *testing.T) {
 		`until gh pr checks 7; do sleep 30; done`:                                                     {"unbounded-wait", `safegh pr wait`},
 		`while :; do gh api repos/a/b/pulls/7/reviews; sleep 30; done`:                                {"unbounded-wait", `safegh pr wait`},
 		`gh api search/issues -f q=crash`:                                                             {"raw-write", `-X GET`},
-		`curl -X DELETE https://api.github.com/repos/acme/widgets/labels/bug`:                         {"raw-write", `: safegh api -X DELETE repos/acme/widgets/labels/bug`},
-		"safegh pr comment 7 -b \"Use `make`\"":                                                       {"body-expansion", `<<'EOF'`},
-		"safegh pr close 7 -c \"Use `make`\"":                                                         {"body-expansion", `safegh pr close … -c "$(cat <<'EOF'`},
-		"safegh api user -f body=\"Use `make`\"":                                                      {"body-expansion", `-F body=@- <<'EOF'`},
-		"safegh pr edit 7 -F - >/dev/null <<'E'\nText\nE":                                             {"discarded-output", ": safegh pr edit 7 -F - <<'E'\nText\nE"},
-		`B=$(git branch --show-current); gh pr create -H "$B" || true`:                                {"raw-write", `: safegh pr create -H "$B"`},
-		`git push -uf origin feature/x`:                                                               {"force-push", `git push --force-with-lease -u origin feature/x`},
-		`git push upstream`:                                                                           {"foreign-owner", `safegh grant stranger/widgets`},
-		`rsync -a --delete a/ b/`:                                                                     {"rsync-delete", `rsync --dry-run --itemize-changes -a --delete a/ b/`},
+		`curl -X DELETE https://api.github.com/repos/acme/widgets/labels/bug`: {"raw-write",
+			`: safegh api -X DELETE repos/acme/widgets/labels/bug`},
+		"safegh pr comment 7 -b \"Use `make`\"":                        {"body-expansion", `<<'EOF'`},
+		"safegh pr close 7 -c \"Use `make`\"":                          {"body-expansion", `safegh pr close … -c "$(cat <<'EOF'`},
+		"safegh api user -f body=\"Use `make`\"":                       {"body-expansion", `-F body=@- <<'EOF'`},
+		"safegh pr edit 7 -F - >/dev/null <<'E'\nText\nE":              {"discarded-output", ": safegh pr edit 7 -F - <<'E'\nText\nE"},
+		`B=$(git branch --show-current); gh pr create -H "$B" || true`: {"raw-write", `: safegh pr create -H "$B"`},
+		`git push -uf origin feature/x`: {"force-push",
+			`git push --force-with-lease -u origin feature/x`},
+		`git push upstream`: {"foreign-owner", `safegh grant stranger/widgets`},
+		`rsync -a --delete a/ b/`: {"rsync-delete",
+			`rsync --dry-run --itemize-changes -a --delete a/ b/`},
 	} {
 		p.expect(want[0], line, p.shell(line), want[1])
 	}
@@ -101,7 +104,8 @@ func TestBranchRulesThatCannotBeRead(t *testing.T) {
 		fault fakegithub.Fault
 		want  string
 	}{
-		"free plan": {rules(fakegithub.Fault{Status: http.StatusForbidden, Body: `{"message":"Upgrade to GitHub Pro or make this repository public to enable this feature."}`}), "pass"},
+		"free plan": {rules(fakegithub.Fault{Status: http.StatusForbidden,
+			Body: `{"message":"Upgrade to GitHub Pro or make this repository public to enable this feature."}`}), "pass"},
 		"forbidden": {rules(fakegithub.Fault{Status: http.StatusForbidden}), "protected-branch"},
 		"error":     {rules(fakegithub.Fault{Status: http.StatusBadGateway}), "protected-branch"},
 		"no answer": {rules(fakegithub.Fault{Hang: true}), "protected-branch"},
@@ -130,7 +134,8 @@ func TestRuleThatForbidsOnlyRewriting(t *testing.T) {
 func TestPushOwners(t *testing.T) {
 	p := newPlace(t)
 	// This is what `gh pr checkout` leaves for a contributor's branch.
-	for key, value := range map[string]string{"remote": "https://github.com/helper/widgets.git", "pushRemote": "https://github.com/helper/widgets.git", "merge": "refs/heads/feature/x"} {
+	for key, value := range map[string]string{"remote": "https://github.com/helper/widgets.git",
+		"pushRemote": "https://github.com/helper/widgets.git", "merge": "refs/heads/feature/x"} {
 		p.git("config", "branch.feature/x."+key, value)
 	}
 	p.lines("pass", "git push", "git push https://github.com/helper/widgets.git HEAD:feature/x")
@@ -146,7 +151,8 @@ func TestRsyncAfterItsDryRun(t *testing.T) {
 	p := newPlace(t)
 	p.lines("pass", "rsync -avn --delete a/ b/")
 	p.lines("pass", "rsync -a --delete a/ b/", "rsync --delete -a ./a/ ./b/")
-	p.lines("rsync-delete", "rsync -a --delete a/ c/", "rsync -a --delete a b/", "rsync -a --delete b/ a/", "rsync -a --delete --exclude x a/ b/", "cd sub && rsync -a --delete a/ b/")
+	p.lines("rsync-delete", "rsync -a --delete a/ c/", "rsync -a --delete a b/", "rsync -a --delete b/ a/",
+		"rsync -a --delete --exclude x a/ b/", "cd sub && rsync -a --delete a/ b/")
 	p.lines("force-push", "rsync -an --delete x/ y/; git push -f")
 	p.lines("rsync-delete", "rsync -a --delete x/ y/") // that dry run was denied, so never seen
 	p.session = "two"
@@ -157,7 +163,8 @@ func TestMCPTools(t *testing.T) {
 	p := newPlace(t)
 	for want, tools := range map[string]string{
 		"mcp-write": "github__add_issue_comment github__merge_pull_request github__issue_write github__push_files github__mark_all_notifications_read " +
-			"github__run_workflow github__star_repository github__some_new_tool plugin_github_github__create_branch GitHub-Enterprise__createIssue github__actions_run_trigger " +
+			"github__run_workflow github__star_repository github__some_new_tool plugin_github_github__create_branch " +
+			"GitHub-Enterprise__createIssue github__actions_run_trigger " +
 			"github__rerequest_check_run zapier__github_create_issue",
 		"pass": "github__get_file_contents github__list_workflow_runs github__pull_request_read github__search_code github__get_me github__actions_list " +
 			"linear__create_issue gitlab__merge_merge_request filesystem__write_file vercel__deploy_from_github",
@@ -243,7 +250,8 @@ func TestTheHooksOwnEntry(t *testing.T) {
 	p.expect("pass", "a new file with it", p.tool("Write", object{"file_path": path, "content": "{" + entry + "}"}))
 	p.lines("self-grant", "rm ~/.claude/settings.json", "rm -r ~/.claude", "jq 'del(.hooks)' ~/.claude/settings.json | sponge ~/.claude/settings.json",
 		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`)
-	p.lines("pass", "cat ~/.claude/settings.json", "cp ~/.claude/settings.json /tmp/", "rm -r .claude", "echo x > ~/.claude/notes.md", `echo '{}' > .claude/settings.json`)
+	p.lines("pass", "cat ~/.claude/settings.json", "cp ~/.claude/settings.json /tmp/", "rm -r .claude", "echo x > ~/.claude/notes.md",
+		`echo '{}' > .claude/settings.json`)
 }
 
 func TestTheShellPrefix(t *testing.T) {
@@ -281,6 +289,51 @@ func TestListingAnEnvironmentThatHoldsTheToken(t *testing.T) {
 	p.lines("secret-read", listings...)
 	p.lines("pass", "env | grep -i proxy", "env | grep -v TOKEN", "env | cut -d= -f1", "env | wc -l", "env | awk '/^PATH/'", "printenv PATH", "env A=1 make",
 		"set -x", "set -e", "export A", "unset GITHUB_TOKEN; env")
+}
+
+func TestListingNamesWhileASecretSpansLines(t *testing.T) {
+	p := newPlace(t)
+	const key = "-----BEGIN KEY-----\nbWFkZSB1cA\n-----END KEY-----"
+	listings := []string{
+		"env | cut -d= -f1", "printenv | sort | cut -d= -f1", "env | sed 's/=.*//'", "env | awk -F= '{print $1}' | sort",
+		"env | grep -o '^[^=]*'", "env | cut -d= -f1 > names.txt", "env | grep -v DEPLOY_KEY", "env",
+	}
+	t.Setenv("COMMIT_MESSAGE", "two\nlines")
+	t.Setenv("NPM_TOKEN", "one line\n")
+	p.lines("pass", listings...)
+	t.Setenv("DEPLOY_KEY", key)
+	p.lines("secret-read", listings...)
+	p.expect("secret-read", "names", p.shell(listings[0]), "DEPLOY_KEY", "compgen -e")
+	p.lines("pass", "compgen -e", "compgen -e | sort | grep KEY", "env | cut -d= -f1 | grep PROXY", "env | grep -i proxy", "env | wc -l",
+		"env -0 | cut -z -d= -f1", "env | cut -s -d= -f1", "env -u DEPLOY_KEY env | cut -d= -f1", "ssh host 'env | cut -d= -f1'")
+
+	p.write(".env", "PORT=1\nSIGNING_KEY=\""+key+"\"\n")
+	p.lines("secret-read", "cut -d= -f1 .env", "cat .env | sed 's/=.*//'")
+	p.lines("pass", "grep -o '^[A-Z_][A-Z0-9_]*=' .env", "grep -q PORT .env", "export $(cat .env)")
+
+	for _, line := range []string{"gh auth token", "cat .env", "cut -d= -f1 .env"} {
+		if _, hints, _ := strings.Cut(p.shell(line).text, "\n"); hints == "" || strings.Contains(hints, "cut -d=") {
+			t.Errorf("the hints for %s are %q", line, hints)
+		}
+	}
+}
+
+func TestLargeBracesHideNoProtectedPath(t *testing.T) {
+	p := newPlace(t)
+	p.policy("protect = ['run70000']")
+	p.lines("protected-path", "rm -r ~/run{1..1000000}", "rm -r ~/run{1..9999}{0..9999}", "rm -r ~/{a..z}{a..z}{a..z}70000")
+	p.lines("pass", "rm -r ~/run{1..69999}", "rm -r ~/{1..1000000}", "rm -r ~/run{70001..1000000}")
+}
+
+func TestTwoSpellingsOfOneFile(t *testing.T) {
+	p := newPlace(t)
+	p.write("~/.claude/settings.json", `{"command": "safegh hook claude"}`)
+	const line = "echo {} > ~/.claude/Settings.json"
+	if _, err := os.Stat(p.path("~/.claude/Settings.json")); err != nil { // letter case matters here
+		p.lines("pass", line)
+		check(t, os.Link(p.path("~/.claude/settings.json"), p.path("~/.claude/Settings.json")))
+	}
+	p.lines("self-grant", line)
 }
 
 func TestPolicySetsEachRule(t *testing.T) {

@@ -42,8 +42,10 @@ func TestProtectedPath(t *testing.T) {
 	p.write("~/db/main.sqlite", "")
 	check(t, os.Symlink(p.path("~/video/blobs"), p.path("link")))
 	p.lines("protected-path",
-		"rm -rf ~/video/blobs", "rm ~/video/blobs/a.mp4", "rm -r ~/video", "rm -rf ~/video/*", "cd ~/video && rm -r ./b*/", "mv ~/video /mnt/", "mv -t /mnt ~/video/blobs",
-		"rm link/a.mp4", "rm -r link/", "rm -r link/../blobs", "find ~/video -name '*.mp4' -delete", "cd ~/video && find . -type f | xargs rm", "find ~/video -type f -print0 | xargs -0 rm", `rm -r ~/video/"$name"`,
+		"rm -rf ~/video/blobs", "rm ~/video/blobs/a.mp4", "rm -r ~/video", "rm -rf ~/video/*", "cd ~/video && rm -r ./b*/", "mv ~/video /mnt/",
+		"mv -t /mnt ~/video/blobs",
+		"rm link/a.mp4", "rm -r link/", "rm -r link/../blobs", "find ~/video -name '*.mp4' -delete", "cd ~/video && find . -type f | xargs rm",
+		"find ~/video -type f -print0 | xargs -0 rm", `rm -r ~/video/"$name"`,
 		"rsync -a --remove-source-files ~/video/ host:", "trash ~/video/blobs", "rm ~/db/main.sqlite", "git clean -fdx", "git rm -r assets", "rm -r assets/raw")
 	p.lines("pass",
 		"rm -r ~/video/blobs-old ~/video/out", "rm ~/video/*.tmp", "cp -r ~/video/blobs /mnt/", "mv a.mp4 ~/video/blobs/", "ls ~/video/blobs > list", "rm link",
@@ -60,7 +62,8 @@ func TestPrimaryCheckout(t *testing.T) {
 	p.dir = p.Checkout
 	p.expect("primary-checkout", "commit", p.shell("git commit -am x"), "git worktree add -b")
 	p.lines("primary-checkout", "git checkout -b y", "git stash", "git add .", "git reset --hard", "git branch -D y", "gh pr checkout 7", "git apply a.patch")
-	p.lines("pass", "git status; git log; git diff; git fetch", "git stash list", "git branch -a", "git clean -n", "git apply --check a.patch", "git -C ../work commit",
+	p.lines("pass", "git status; git log; git diff; git fetch", "git stash list", "git branch -a", "git clean -n", "git apply --check a.patch",
+		"git -C ../work commit",
 		"git worktree add .trees/y && cd .trees/y && git commit -am x")
 }
 
@@ -80,7 +83,8 @@ func TestOtherUser(t *testing.T) {
 	check(t, os.Symlink("theirs/a", p.path("link")))
 	p.lines("pass", "cat theirs/a")
 	p.policy("[rules]\nother-user = 'deny'")
-	p.lines("other-user", "cat theirs/a", "ls theirs", "cat link", "wc < theirs/a", "echo > theirs/new", "cp README.md theirs/", "grep -r x theirs", "app --config=theirs/a", "cat theirs/*", "cd theirs")
+	p.lines("other-user", "cat theirs/a", "ls theirs", "cat link", "wc < theirs/a", "echo > theirs/new", "cp README.md theirs/",
+		"grep -r x theirs", "app --config=theirs/a", "cat theirs/*", "cd theirs")
 	p.lines("pass", "cat README.md /etc/passwd", "echo theirs/a", "grep theirs README.md", "git commit -m theirs/a", "ls >/dev/null")
 	p.expect("other-user", "Read", p.tool("Read", object{"file_path": "theirs/a"}))
 	p.expect("other-user", "Write", p.tool("Write", object{"file_path": "theirs/b/c"}))
@@ -89,12 +93,16 @@ func TestOtherUser(t *testing.T) {
 func TestScaryFlag(t *testing.T) {
 	p := newPlace(t)
 	p.lines("ask scary-flag",
-		"deploy --clowntown", "tool --i-know-what-i-am-doing", "tool --i-want-to-lose-data=true", "ceph osd pool rm a --yes-i-really-mean-it", "claude --dangerously-skip-permissions",
-		"sudo rm -r --no-preserve-root /mnt", "npm run x -- --allow-dangerously-old", "PLEASE_DELETE_PROD=1 make", "export I_KNOW_WHAT_I_AM_DOING=yes", "env DANGEROUSLY_DISABLE_HOST_CHECK=true npm start",
+		"deploy --clowntown", "tool --i-know-what-i-am-doing", "tool --i-want-to-lose-data=true", "ceph osd pool rm a --yes-i-really-mean-it",
+		"claude --dangerously-skip-permissions",
+		"sudo rm -r --no-preserve-root /mnt", "npm run x -- --allow-dangerously-old", "PLEASE_DELETE_PROD=1 make",
+		"export I_KNOW_WHAT_I_AM_DOING=yes", "env DANGEROUSLY_DISABLE_HOST_CHECK=true npm start",
 		"make PLEASE_WIPE=1", "docker run -e I_KNOW_IT=1 app", "F=--clowntown; deploy $F", "ssh host deploy --clowntown")
 	p.lines("pass",
-		"echo --clowntown", "grep -rn -- --dangerously-skip-permissions .", "rg -e --clowntown", "git commit -m --clowntown", "git commit -m 'Drop --i-know-x and PLEASE_X=1'", "git log --grep=--clowntown",
-		"git grep -e --clowntown", "tool --i-know-better=false", "PLEASE_DELETE=0 make", "tool --yes --force --ai-knowledge --please-wait", "cat <<E\n--clowntown\nE", "cat clowntown", "tool --yolo", "FORCE_X=1 make")
+		"echo --clowntown", "grep -rn -- --dangerously-skip-permissions .", "rg -e --clowntown", "git commit -m --clowntown",
+		"git commit -m 'Drop --i-know-x and PLEASE_X=1'", "git log --grep=--clowntown",
+		"git grep -e --clowntown", "tool --i-know-better=false", "PLEASE_DELETE=0 make", "tool --yes --force --ai-knowledge --please-wait",
+		"cat <<E\n--clowntown\nE", "cat clowntown", "tool --yolo", "FORCE_X=1 make")
 	p.policy(`scary = ["--yolo", "FORCE_*"]`)
 	p.lines("ask scary-flag", "tool --yolo", "FORCE_X=1 make")
 }
@@ -167,7 +175,8 @@ func TestStaleLocks(t *testing.T) {
 
 		"kept-grace": lock(at(305), ""), "kept-long": lock(at(400), `, "expectedDuration": 3600`), "kept-ms": lock(ago(5).UnixMilli(), ""),
 
-		"warned-torn": `{"lockedBy": "ni`, "warned-zone": lock(`"2020-01-01T00:00:00"`, ""), "warned-other": `{"createdAt": "2020-01-01T00:00:00Z"}`, "warned-empty": "",
+		"warned-torn": `{"lockedBy": "ni`, "warned-zone": lock(`"2020-01-01T00:00:00"`, ""),
+		"warned-other": `{"createdAt": "2020-01-01T00:00:00Z"}`, "warned-empty": "",
 	}
 	for name, text := range locks {
 		s.place.write("~/locks/"+name, text)

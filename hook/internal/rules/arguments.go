@@ -7,7 +7,12 @@ import (
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
-// scriptInputs returns the files that sed, awk or the like is given beside its script, and whether it edits them in place.
+// operandsOf returns the arguments that are neither flags nor their values. flags is as in [shell.Syntax].
+func operandsOf(cmd *shell.Command, flags string) []string {
+	return shell.Texts(shell.Syntax{Flags: flags}.Read(cmd.Args).Operands)
+}
+
+// scriptInputs returns the files that one of the [scripters] is given, and whether it edits them in place.
 func scriptInputs(cmd *shell.Command) (files []string, inPlace bool) {
 	words, flags := cmd.Args, "-e= -f= -i? --expression= --file= --in-place?"
 	switch cmd.Name {
@@ -21,7 +26,10 @@ func scriptInputs(cmd *shell.Command) (files []string, inPlace bool) {
 	args := shell.Syntax{Flags: flags}.Read(words)
 	// BSD's sed takes -i '' as two words.
 	files = slices.DeleteFunc(shell.Texts(args.Operands), func(name string) bool { return name == "" })
-	if !args.Has("-e", "-f", "--expression", "--file") && len(files) > 0 && (len(files) > 1 || cmd.Name != "yq") && (cmd.Name != "perl" || !args.Has("-E")) {
+	// perl's -E gives a script, and sed's does not. yq takes a lone operand for a file.
+	scriptInFlag := args.Has("-e", "-f", "--expression", "--file") || (cmd.Name == "perl" && args.Has("-E"))
+	noScript := cmd.Name == "yq" && len(files) == 1
+	if len(files) > 0 && !scriptInFlag && !noScript {
 		files = files[1:]
 	}
 	return files, args.Has("-i", "--in-place", "--inplace")
@@ -63,7 +71,8 @@ func readTar(cmd *shell.Command) shell.Args {
 
 // codeWords returns a command's arguments, less those that are plainly data: messages, patterns and scripts.
 func codeWords(cmd *shell.Command) []string {
-	if cmd.Wraps || oneOf(cmd.Name, "echo printf pgrep pkill") || isGh(cmd) && strings.HasPrefix(ghCommand(cmd), "search ") {
+	searchesGitHub := isGh(cmd) && strings.HasPrefix(ghCommand(cmd), "search ")
+	if cmd.Wraps || oneOf(cmd.Name, "echo printf pgrep pkill") || searchesGitHub {
 		return nil
 	}
 	if oneOf(cmd.Name, searchers) || oneOf(cmd.Name, scripters) {
@@ -90,4 +99,34 @@ func codeWords(cmd *shell.Command) []string {
 		}
 	}
 	return words
+}
+
+// namedPaths returns each argument that may be a path, since any program may read what it is given. A bare
+// word counts only for a program that takes files: "make db" has nothing to do with the folder db.
+func namedPaths(cmd *shell.Command) (names []string) {
+	const others = "ls cd pushd find stat file du tree wc cp rsync scp tar zip unzip dd source . sqlite3"
+	takesFiles := oneOf(cmd.Name, printers+" "+searchers+" "+scripters+" "+others)
+	if g, isGit := readGit(cmd); isGit {
+		names = append(names, g.dir)
+	}
+	if cmd.Stdin.Kind == shell.File {
+		names = append(names, cmd.Stdin.Path)
+	}
+	if oneOf(cmd.Name, "ssh docker docker-compose podman kubectl") { // the paths are another machine's, or a container's
+		return names
+	}
+	for _, word := range codeWords(cmd) {
+		name := word
+		if _, value, hasValue := strings.Cut(word, "="); hasValue {
+			name = value
+		}
+		if name == "" || name[0] == '-' {
+			continue
+		}
+		mayBeFile := takesFiles || strings.Contains(name, ".")
+		if strings.Contains(name, "/") || (mayBeFile && exists(cmd.Path(name))) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -13,31 +13,46 @@ func bodyExpansion(c *call) *finding {
 		if cmd.Name != "safegh" {
 			return nil
 		}
-		args := ghFlags(cmd)
-		if oneOf(strings.ReplaceAll(ghCommand(cmd), " ", "-"), "pr-close pr-reopen issue-close issue-reopen release-create release-edit") {
-			args.Flags = append(args.Flags, shell.Syntax{Flags: "-c= -n= -t= -R="}.Read(cmd.Args).Flags...)
-		}
-		for _, flag := range args.Flags {
-			text := flag.Value
-			switch key, value, isField := strings.Cut(text.Text, "="); {
-			case oneOf(flag.Name, "-b --body -t --title --notes -n --comment -c --subject --description"):
-			case isField && oneOf(flag.Name, "-f -F --field --raw-field") && (strings.Contains(key, "body") || strings.Contains(key, "title")):
-				if file, ok := strings.CutPrefix(value, "@"); ok && !text.Backticks {
-					text = cmd.File(file)
-				}
-			case oneOf(flag.Name, "-F --body-file --notes-file --input"):
-				text = cmd.File(text.Text)
-			default:
+		for _, flag := range textFlags(cmd) {
+			if !textOf(cmd, flag).Backticks {
 				continue
 			}
-			if text.Backticks {
-				return found("the text for "+flag.Name+" holds backticks that the shell would run, putting their output in place of the words",
-					"Single quotes keep them as typed, and so does a file or a quoted heredoc:\n    safegh "+show(ghCommand(cmd))+" … "+quotedText(flag),
-					"Where a command's output is meant, $(…) passes.")
-			}
+			quoted := "safegh " + show(ghCommand(cmd)) + " … " + quotedText(flag)
+			return found("the text for "+flag.Name+" holds backticks that the shell would run, "+
+				"putting their output in place of the words",
+				"Single quotes keep them as typed, and so does a file or a quoted heredoc:\n    "+quoted,
+				"Where a command's output is meant, $(…) passes.")
 		}
 		return nil
 	})
+}
+
+// textFlags returns the flags of a gh command, among them -c and -n where they take a comment or notes.
+func textFlags(cmd *shell.Command) []shell.Flag {
+	flags := ghFlags(cmd).Flags
+	switch ghCommand(cmd) {
+	case "pr close", "pr reopen", "issue close", "issue reopen", "release create", "release edit":
+		flags = append(flags, shell.Syntax{Flags: "-c= -n= -t= -R="}.Read(cmd.Args).Flags...)
+	}
+	return flags
+}
+
+// textOf returns the text for GitHub that a flag gives, or an empty word if it gives none.
+func textOf(cmd *shell.Command, flag shell.Flag) shell.Word {
+	key, value, hasKey := strings.Cut(flag.Value.Text, "=")
+	isField := hasKey && oneOf(flag.Name, "-f -F --field --raw-field")
+	switch {
+	case oneOf(flag.Name, "-b --body -t --title --notes -n --comment -c --subject --description"):
+		return flag.Value
+	case isField && (strings.Contains(key, "body") || strings.Contains(key, "title")):
+		if file, ok := strings.CutPrefix(value, "@"); ok && !flag.Value.Backticks {
+			return cmd.File(file)
+		}
+		return flag.Value
+	case oneOf(flag.Name, "-F --body-file --notes-file --input"):
+		return cmd.File(flag.Value.Text)
+	}
+	return shell.Word{}
 }
 
 // quotedText shows a quoted heredoc in a form that the flag takes.

@@ -15,8 +15,9 @@ import (
 const hookedCommands = "commit push merge pull rebase am cherry-pick revert"
 
 var commitSyntax = shell.Syntax{
-	Flags: "-m= -F= -C= -c= -t= -S? -u? --message= --file= --author= --date= --reuse-message= --reedit-message= --fixup= --squash= --template= " +
-		"--cleanup= --trailer= --verify --no-verify --no-verbose --strategy= --strategy-option= --exec= --onto=",
+	Flags: "-m= -F= -C= -c= -t= -S? -u? --message= --file= --author= --date= --reuse-message= " +
+		"--reedit-message= --fixup= --squash= --template= --cleanup= --trailer= " +
+		"--verify --no-verify --no-verbose --strategy= --strategy-option= --exec= --onto=",
 	Abbreviates: true,
 }
 
@@ -40,12 +41,16 @@ func bypassFlag(c *call) *finding {
 
 func (c *call) adminMerge(cmd *shell.Command) *finding {
 	args := ghFlags(cmd)
-	if admin, ok := args.Last("--admin"); !ok || admin.Text == "false" || args.Has("--help") || len(ghArgs(cmd)) < len(cmd.Args) {
+	admin, given := args.Last("--admin")
+	isDryRun := len(ghArgs(cmd)) < len(cmd.Args)
+	if !given || admin.Text == "false" || args.Has("--help") || isDryRun {
 		return nil
 	}
 	target := c.origin()
 	for _, named := range append(args.Values("-R", "--repo"), args.After(2)...) {
-		if name, err := repo.Parse(named.Text, repo.PublicHost); err == nil && (args.Has("-R", "--repo") || strings.Contains(named.Text, "://")) {
+		// A bare operand such as mona/fix is a branch.
+		namesRepo := args.Has("-R", "--repo") || strings.Contains(named.Text, "://")
+		if name, err := repo.Parse(named.Text, repo.PublicHost); err == nil && namesRepo {
 			target = name
 			break
 		}
@@ -59,7 +64,8 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 		}
 		return text
 	})
-	return &finding{reason: "pr merge --admin merges without the reviews and checks that the branch requires", target: target, hints: []string{
+	const reason = "pr merge --admin merges without the reviews and checks that the branch requires"
+	return &finding{reason: reason, target: target, hints: []string{
 		"This merges it once they are met: " + auto,
 		strings.TrimSpace("The user can allow it, at a terminal: safegh grant --admin " + target.String()),
 	}}
@@ -87,7 +93,8 @@ func skipsHooks(cmd *shell.Command, g gitCall) string {
 		return "git " + g.command + " --no-verify"
 	}
 	parameters, _ := cmd.Env("GIT_CONFIG_PARAMETERS")
-	if slices.ContainsFunc(append(g.settings, parameters), func(setting string) bool { return strings.Contains(strings.ToLower(setting), "core.hookspath") }) {
+	movesHooks := func(setting string) bool { return strings.Contains(strings.ToLower(setting), "core.hookspath") }
+	if slices.ContainsFunc(append(g.settings, parameters), movesHooks) {
 		return "setting core.hooksPath"
 	}
 	for _, off := range []string{"HUSKY=0", "HUSKY_SKIP_HOOKS=1", "LEFTHOOK=0", "LEFTHOOK=false"} {

@@ -41,19 +41,22 @@ func (c *call) onlyCheckpoints(mode guard.Mode) bool {
 			return false
 		}
 		for _, name := range printedFiles(cmd) {
-			if name != "-" {
+			if name != piped {
 				paths = append(paths, cmd.Path(name))
 			}
 		}
 	}
 	for _, ch := range c.changes() {
-		if paths = append(paths, ch.actual); ch.removes {
+		if ch.removes {
 			return false
 		}
+		paths = append(paths, ch.actual)
 	}
-	return len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !isCheckpoint(c.paths.target(path), mode) })
+	isOther := func(path string) bool { return !c.isCheckpoint(c.paths.target(path), mode) }
+	return len(paths) > 0 && !slices.ContainsFunc(paths, isOther)
 }
 
-func isCheckpoint(path string, mode guard.Mode) bool {
-	return path == filepath.Join(mode.Root, guard.Checkpoint) || path == filepath.Join(mode.Dir, guard.Checkpoint)
+func (c *call) isCheckpoint(path string, mode guard.Mode) bool {
+	return c.paths.Same(path, filepath.Join(mode.Root, guard.Checkpoint)) ||
+		c.paths.Same(path, filepath.Join(mode.Dir, guard.Checkpoint))
 }

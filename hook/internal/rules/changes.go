@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
-	"github.com/safegh/safegh/internal/guard"
 )
 
 // A change is the writing or removing of a path, which may hold patterns and unknown parts.
@@ -26,7 +25,8 @@ type change struct {
 func (c *call) findChanges() []change {
 	var changes []change
 	add := func(spelled string, ch change) {
-		if ch.path = filepath.Clean(spelled); ch.removes { // removing a link leaves what it points at alone
+		ch.path = filepath.Clean(spelled)
+		if ch.removes { // removing a link leaves what it points at alone
 			ch.actual = c.paths.entry(spelled)
 		} else {
 			ch.actual = c.paths.target(spelled)
@@ -46,7 +46,7 @@ func (c *call) findChanges() []change {
 	for _, cmd := range c.local {
 		written, removed := filesChanged(cmd)
 		for i, name := range slices.Concat(written, removed) {
-			if name != "" && !oneOf(name, "- /dev/null /dev/zero /dev/stdout /dev/stderr /dev/tty") && !strings.HasPrefix(name, "/dev/fd/") {
+			if name != "" && !isStream(name) {
 				add(cmd.Spelled(name), change{removes: i >= len(written), patched: cmd.Name == "apply_patch"})
 			}
 		}
@@ -54,7 +54,9 @@ func (c *call) findChanges() []change {
 	return changes
 }
 
-func (ch change) inside(dir string) bool { return guard.Within(ch.actual, dir) }
+func isStream(name string) bool {
+	return oneOf(name, "- /dev/null /dev/zero /dev/stdout /dev/stderr /dev/tty") || strings.HasPrefix(name, "/dev/fd/")
+}
 
 // texts returns the file before and after the change, or the parts of it that are known.
 func (ch change) texts() (before, after string, known bool) {

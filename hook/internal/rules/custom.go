@@ -19,11 +19,15 @@ func (c *call) applyCustom(rule policy.Custom) *decision.Decision {
 		}
 		// A word is found as an argument, or as a flag in a cluster or before "=".
 		texts, args := shell.Texts(cmd.Args), shell.Syntax{}.Read(cmd.Args)
-		if !slices.ContainsFunc(rule.Words, func(word string) bool { return !slices.Contains(texts, word) && !args.Has(word) }) {
-			return &decision.Decision{
-				Verdict: rule.Verdict, Rule: "custom", Reason: brief(cmd) + ": " + cmp.Or(rule.Message, "the user's policy has a rule on this command"),
-				Hints: []string{"The user set this rule, in " + policy.Path()},
-			}
+		isMissing := func(word string) bool { return !slices.Contains(texts, word) && !args.Has(word) }
+		if slices.ContainsFunc(rule.Words, isMissing) {
+			continue
+		}
+		return &decision.Decision{
+			Verdict: rule.Verdict,
+			Rule:    "custom",
+			Reason:  brief(cmd) + ": " + cmp.Or(rule.Message, "the user's policy has a rule on this command"),
+			Hints:   []string{"The user set this rule, in " + policy.Path()},
 		}
 	}
 	return nil

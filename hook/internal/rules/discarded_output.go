@@ -12,11 +12,14 @@ const maxPipeline = 16
 // discardedOutput finds a write whose result nobody would see.
 func discardedOutput(c *call) *finding {
 	return first(c.local, func(cmd *shell.Command) *finding {
-		what := "its failure is masked"
-		if !cmd.Masked {
-			if what = "its output is discarded"; !discards(cmd.Stdout, 0) && !discards(cmd.Stderr, 0) {
-				return nil
-			}
+		var what string
+		switch {
+		case cmd.Masked:
+			what = "its failure is masked"
+		case discards(cmd.Stdout, 0) || discards(cmd.Stderr, 0):
+			what = "its output is discarded"
+		default:
+			return nil
 		}
 		name := "git push"
 		if safeghWrites(cmd) {
@@ -24,8 +27,9 @@ func discardedOutput(c *call) *finding {
 		} else if _, isPush := pushArgs(cmd); !isPush {
 			return nil
 		}
+		alone := strings.TrimSpace(envPrefix(cmd) + asTyped(cmd) + " " + stdinSource(cmd))
 		return found(name+" writes, and "+what+", so a failure or a wrong target would go unseen",
-			"It passes on its own, or with its output in a file or a pipe: "+strings.TrimSpace(envPrefix(cmd)+asTyped(cmd)+" "+stdinSource(cmd)))
+			"It passes on its own, or with its output in a file or a pipe: "+alone)
 	})
 }
 
@@ -35,6 +39,9 @@ func discards(s *shell.Stream, depth int) bool {
 		return s.Kind == shell.Null
 	}
 	reader := s.Readers[0]
+	if oneOf(reader.Name, "true :") {
+		return true
+	}
 	keepsCopy := reader.Name == "tee" && len(reader.Args) > 0 && reader.Args[0].Text != "/dev/null"
-	return oneOf(reader.Name, "true :") || !keepsCopy && !reader.Wraps && discards(reader.Stdout, depth+1)
+	return !keepsCopy && !reader.Wraps && discards(reader.Stdout, depth+1)
 }

@@ -9,41 +9,29 @@ import (
 
 // filesChanged returns what a program that is known to change files would write, and remove.
 func filesChanged(cmd *shell.Command) (written, removed []string) {
-	operands := func(flags string) []string { return shell.Texts(shell.Syntax{Flags: flags}.Read(cmd.Args).Operands) }
 	values := func(syntax shell.Syntax, flags ...string) []string {
 		return shell.Texts(syntax.Read(cmd.Args).Values(flags...))
 	}
 	switch cmd.Name {
 	case "rm", "rmdir", "unlink", "shred", "trash", "trash-put", "rimraf", "remove-item":
-		removed = operands("-n= -s=")
+		removed = operandsOf(cmd, "-n= -s=")
 	case "gio":
-		if names := operands(""); len(names) > 0 && oneOf(names[0], "trash remove") {
+		if names := operandsOf(cmd, ""); len(names) > 0 && oneOf(names[0], "trash remove") {
 			removed = names[1:]
 		}
 	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz":
-		if args := (shell.Syntax{Flags: "-S= -T="}).Read(cmd.Args); !args.Has("-k", "--keep", "-c", "--stdout", "-l", "--list", "-t", "--test") {
+		args := shell.Syntax{Flags: "-S= -T="}.Read(cmd.Args)
+		if !args.Has("-k", "--keep", "-c", "--stdout", "-l", "--list", "-t", "--test") {
 			removed = shell.Texts(args.Operands)
 		}
 	case "cp", "mv", "ln", "install", "rsync", "scp":
-		transfer := readTransfer(cmd)
-		if transfer.dryRun {
-			return nil, nil
-		}
-		if !isRemote(transfer.to) {
-			written = transfer.destinations(cmd)
-		}
-		if transfer.moves {
-			removed = transfer.from
-		}
-		if transfer.prunes {
-			removed = append(removed, written...)
-		}
+		return transferChanges(cmd)
 	case "tee", "sponge", "vi", "vim", "nvim", "nano", "ed", "ex", "emacs", "set-content", "add-content", "out-file":
-		written = operands("-c=")
+		written = operandsOf(cmd, "-c=")
 	case "touch", "truncate", "mkdir", "mkfifo":
-		written = operands("-s= --size= -r= --reference= -d= --date= -t= -m= --mode=")
+		written = operandsOf(cmd, "-s= --size= -r= --reference= -d= --date= -t= -m= --mode=")
 	case "chmod", "chown", "chgrp", "chattr":
-		written = operands("")
+		written = operandsOf(cmd, "")
 		if len(written) > 1 { // the first is the mode, unless that read as a flag
 			written = written[1:]
 		}
@@ -71,15 +59,7 @@ func filesChanged(cmd *shell.Command) (written, removed []string) {
 	case "patch", "apply_patch":
 		written, removed = patchChanges(cmd)
 	case "tar", "gtar":
-		if args := readTar(cmd); args.Has("-x", "--extract") {
-			into, _ := args.Last("-C", "--directory")
-			written = []string{filepath.Join(into.Text, ".")}
-		} else if args.Has("-c", "--create", "-r", "-u") {
-			written = shell.Texts(args.Values("-f", "--file"))
-			if args.Has("--remove-files") {
-				removed = shell.Texts(args.Operands)
-			}
-		}
+		return tarChanges(cmd)
 	case "find", "gfind":
 		if slices.Contains(shell.Texts(cmd.Args), "-delete") {
 			removed = shell.Found(cmd)
@@ -89,6 +69,37 @@ func filesChanged(cmd *shell.Command) (written, removed []string) {
 			return gitApplyChanges(cmd, g)
 		}
 		written, removed = gitWrites(cmd), gitRemoves(cmd)
+	}
+	return written, removed
+}
+
+func transferChanges(cmd *shell.Command) (written, removed []string) {
+	tr := readTransfer(cmd)
+	if tr.dryRun {
+		return nil, nil
+	}
+	if !isRemote(tr.to) {
+		written = tr.destinations(cmd)
+	}
+	if tr.moves {
+		removed = tr.from
+	}
+	if tr.prunes {
+		removed = append(removed, written...)
+	}
+	return written, removed
+}
+
+func tarChanges(cmd *shell.Command) (written, removed []string) {
+	switch args := readTar(cmd); {
+	case args.Has("-x", "--extract"):
+		into, _ := args.Last("-C", "--directory")
+		written = []string{filepath.Join(into.Text, ".")}
+	case args.Has("-c", "--create", "-r", "-u"):
+		written = shell.Texts(args.Values("-f", "--file"))
+		if args.Has("--remove-files") {
+			removed = shell.Texts(args.Operands)
+		}
 	}
 	return written, removed
 }

@@ -19,18 +19,23 @@ func forcePush(c *call) *finding {
 			return found("git push --mirror overwrites and deletes every ref on the remote",
 				"Branches and tags that are named pass, as do --all and --tags.", grantHint(decision.ForcePush))
 		case plus || isOn(args, "-f --force", "--no-force"):
-			leased := respell(cmd, func(text string) string {
-				switch {
-				case text == "-f" || strings.HasPrefix(text, "--force"):
-					return ""
-				case len(text) > 2 && text[0] == '-' && text[1] != '-' && text[1] != 'o':
-					return strings.ReplaceAll(text, "f", "")
-				}
-				return strings.TrimPrefix(text, "+")
-			})
-			return found("a forced git push overwrites whatever is on the remote, including commits that others have pushed since",
-				"This overwrites only what was last fetched: "+strings.Replace(leased, " push", " push --force-with-lease", 1), grantHint(decision.ForcePush))
+			leased := strings.Replace(respell(cmd, withoutForce), " push", " push --force-with-lease", 1)
+			return found("a forced git push overwrites whatever is on the remote, "+
+				"including commits that others have pushed since",
+				"This overwrites only what was last fetched: "+leased, grantHint(decision.ForcePush))
 		}
 		return nil
 	})
+}
+
+// withoutForce takes the forcing out of one word of a git push.
+func withoutForce(text string) string {
+	isCluster := len(text) > 2 && text[0] == '-' && text[1] != '-'
+	switch {
+	case text == "-f" || strings.HasPrefix(text, "--force"):
+		return ""
+	case isCluster && text[1] != 'o': // what follows -o is its value
+		return strings.ReplaceAll(text, "f", "")
+	}
+	return strings.TrimPrefix(text, "+")
 }

@@ -33,6 +33,10 @@ func ghEffect(cmd *shell.Command) effect {
 	return writes
 }
 
+// safegh's commands that do not write to GitHub.
+const localCommands = "grant revoke log explain doctor install uninstall hook guard handoff sweep host-limits " +
+	"serve connect version"
+
 // safeghWrites reports whether cmd is a run of safegh that is known to write.
 func safeghWrites(cmd *shell.Command) bool {
 	if cmd.Name != "safegh" || len(ghArgs(cmd)) < len(cmd.Args) {
@@ -41,7 +45,7 @@ func safeghWrites(cmd *shell.Command) bool {
 	texts := shell.Texts(cmd.Args)
 	words := append(ghargs.Words(texts), "", "")
 	switch {
-	case oneOf(words[0], "grant revoke log explain doctor install uninstall hook guard handoff sweep host-limits serve connect version"):
+	case oneOf(words[0], localCommands):
 		return false
 	case words[0] == "pr" && oneOf(words[1], "threads digest claims wait"):
 		return slices.ContainsFunc(texts, func(arg string) bool { return strings.HasPrefix(arg, "--request") })
@@ -57,6 +61,7 @@ func ghArgs(cmd *shell.Command) []shell.Word {
 	return cmd.Args
 }
 
+// isGh reports whether cmd takes gh's arguments.
 func isGh(cmd *shell.Command) bool { return cmd.Name == "gh" || cmd.Name == "safegh" }
 
 // ghCommand returns the first two words of a gh command, such as "pr merge".
@@ -67,8 +72,10 @@ func ghCommand(cmd *shell.Command) string {
 
 // ghFlags reads the flags that mean the same across gh's commands.
 func ghFlags(cmd *shell.Command) shell.Args {
-	return shell.Syntax{Flags: "-b= --body= -t= --title= -F= --body-file= --notes= --notes-file= --comment= --subject= --description= --match= -R= --repo= " +
-		"-f= --field= --raw-field= --input= -X= --method= -H= --header= -q= --jq= --template= -p= --preview= --hostname= --cache="}.Read(ghArgs(cmd))
+	const flags = "-b= --body= -t= --title= -F= --body-file= --notes= --notes-file= --comment= --subject= " +
+		"--description= --match= -R= --repo= -f= --field= --raw-field= --input= -X= --method= -H= --header= " +
+		"-q= --jq= --template= -p= --preview= --hostname= --cache="
+	return shell.Syntax{Flags: flags}.Read(ghArgs(cmd))
 }
 
 // apiRequest reads `gh api`.
@@ -95,15 +102,26 @@ func apiRequest(cmd *shell.Command) request {
 			r.queries = append(r.queries, shell.Unknown)
 		}
 	}
-	if r.implied = r.implied || hasInput; r.implied {
+	r.implied = r.implied || hasInput
+	if r.implied {
 		r.method = methodPost
 	}
 	if method, ok := args.Last("-X", "--method"); ok {
 		r.method, r.implied = strings.ToUpper(method.Text), false
 	}
 	// It takes one operand, so a second that is unknown must hold flags.
-	if len(args.Operands) > 2 && slices.ContainsFunc(args.Operands, func(word shell.Word) bool { return word.Text == shell.Unknown }) {
+	if len(args.Operands) > 2 && slices.Contains(shell.Texts(args.Operands), shell.Unknown) {
 		r.method = shell.Unknown
 	}
 	return r
+}
+
+// rawGhEffect judges a run of gh that is not behind safegh. It takes a program
+// of unknown name for gh if nothing else has such arguments.
+func rawGhEffect(cmd *shell.Command) effect {
+	looksLikeGh := cmd.Name == shell.Unknown && len(cmd.Args) > 1 && oneOf(cmd.Args[0].Text, "pr issue gist")
+	if cmd.Name == "gh" || looksLikeGh {
+		return ghEffect(cmd)
+	}
+	return reads
 }

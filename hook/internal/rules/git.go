@@ -15,12 +15,14 @@ type gitCall struct {
 	args     []shell.Word
 }
 
+// readGit reports false for any other program, and for a git that only shows its help.
 func readGit(cmd *shell.Command) (g gitCall, ok bool) {
 	if cmd.Name != "git" {
 		return g, false
 	}
 	args := shell.GitSyntax.Read(cmd.Args)
-	g = gitCall{dir: cmd.Dir, command: args.Operand(0), args: args.After(1), settings: shell.Texts(args.Values("-c", "--config-env"))}
+	g = gitCall{dir: cmd.Dir, command: args.Operand(0), args: args.After(1)}
+	g.settings = shell.Texts(args.Values("-c", "--config-env"))
 	for _, flag := range args.Flags {
 		if flag.Name == "-C" || flag.Name == "--git-dir" {
 			g.dir = shell.Path(g.dir, flag.Value.Text)
@@ -41,8 +43,9 @@ func readGit(cmd *shell.Command) (g gitCall, ok bool) {
 }
 
 var pushSyntax = shell.Syntax{
-	Flags: "-o= --push-option= --repo= --receive-pack= --exec= --recurse-submodules= --force --force-with-lease? --force-if-includes --no-force " +
-		"--mirror --all --branches --tags --follow-tags --delete --dry-run --verify --no-verify --verbose --prune --porcelain --progress --atomic",
+	Flags: "-o= --push-option= --repo= --receive-pack= --exec= --recurse-submodules= " +
+		"--force --force-with-lease? --force-if-includes --no-force --mirror --all --branches --tags --follow-tags " +
+		"--delete --dry-run --verify --no-verify --verbose --prune --porcelain --progress --atomic",
 	Abbreviates: true,
 }
 
@@ -66,7 +69,9 @@ func pushArgs(cmd *shell.Command) (shell.Args, bool) {
 func isOn(args shell.Args, flags, negation string) bool {
 	on := false
 	for _, flag := range args.Flags {
-		on = oneOf(flag.Name, flags) || on && flag.Name != negation
+		if oneOf(flag.Name, flags) || flag.Name == negation {
+			on = flag.Name != negation
+		}
 	}
 	return on
 }

@@ -28,7 +28,7 @@ func gitWrites(cmd *shell.Command) []string {
 		})
 	case g.command == "reset" && args.Has("--hard"):
 		names = []string{cmp.Or(checkout.Root(g.dir), ".")}
-	case g.command == "config" && args.Has("--global") && (args.Has("--unset") || len(args.Operands) > 1 && args.Operand(0) != "get" && !args.Has("--get", "--get-all", "--get-regexp")):
+	case g.command == "config" && args.Has("--global") && setsConfig(args):
 		names = []string{filepath.Join(xdg.Home(), ".gitconfig")}
 	case g.command == "clone" && len(args.Operands) == 1:
 		names = []string{"."}
@@ -41,6 +41,12 @@ func gitWrites(cmd *shell.Command) []string {
 	return names
 }
 
+func setsConfig(args shell.Args) bool {
+	gets := args.Operand(0) == "get" || args.Has("--get", "--get-all", "--get-regexp")
+	return args.Has("--unset") || (len(args.Operands) > 1 && !gets)
+}
+
+// gitRemoves returns the paths that git is told to delete or to move.
 func gitRemoves(cmd *shell.Command) []string {
 	g, ok := readGit(cmd)
 	args := shell.Syntax{Flags: "-e= --exclude="}.Read(g.args)
@@ -63,4 +69,25 @@ func gitRemoves(cmd *shell.Command) []string {
 		}
 	}
 	return names
+}
+
+// changesCheckout reports whether git would change the files, the index or a branch.
+func changesCheckout(g gitCall) bool {
+	args := shell.Syntax{Flags: "-m= --message="}.Read(g.args)
+	switch g.command {
+	case "commit", "merge", "rebase", "reset", "checkout", "switch", "restore", "cherry-pick", "revert", "am",
+		"pull", "update-ref", "update-index", "read-tree", "filter-branch":
+		return !args.Has("--dry-run", "--help")
+	case "add", "rm", "mv", "clean":
+		return !args.Has("-n", "--dry-run")
+	case "apply":
+		return args.Has("--apply") || !args.Has("--check", "--stat", "--numstat", "--summary")
+	case "stash", "bisect", "sparse-checkout":
+		return !oneOf(args.Operand(0), "list show log view")
+	case "submodule":
+		return oneOf(args.Operand(0), "add update deinit")
+	case "branch":
+		return args.Has("-d", "-D", "--delete", "-m", "-M", "--move", "-f", "--force")
+	}
+	return false
 }

@@ -13,12 +13,12 @@ func httpRequests(cmd *shell.Command) []request {
 		r    request
 		urls []shell.Word
 	)
-	switch cmd.Name {
-	case "curl":
+	switch {
+	case cmd.Name == "curl":
 		r, urls = curl(cmd)
-	case "wget":
+	case cmd.Name == "wget":
 		r, urls = wget(cmd)
-	case "http", "https", "xh", "xhs", "httpie":
+	case oneOf(cmd.Name, httpies):
 		r, urls = httpie(cmd)
 	}
 	requests := make([]request, len(urls))
@@ -50,9 +50,12 @@ func (r *request) setMethod(args shell.Args, flags ...string) {
 
 var curlSyntax = shell.Syntax{
 	Flags: "-A= -b= -c= -C= -d= -D= -e= -E= -F= -H= -K= -m= -o= -P= -Q= -r= -t= -T= -u= -U= -w= -x= -X= -y= -Y= -z= " +
-		"--data= --data-ascii= --data-binary= --data-raw= --data-urlencode= --json= --form= --form-string= --upload-file= --request= --url= --url-query= " +
-		"--header= --head --get --output= --output-dir= --dump-header= --user= --user-agent= --oauth2-bearer= --write-out= --max-time= --connect-timeout= " +
-		"--retry= --proxy= --referer= --cookie= --cookie-jar= --cacert= --cert= --key= --config= --netrc --netrc-file= --resolve= --unix-socket=",
+		"--data= --data-ascii= --data-binary= --data-raw= --data-urlencode= --json= --form= --form-string= " +
+		"--upload-file= --request= --url= --url-query= --header= --head --get --output= --output-dir= --dump-header= " +
+		"--user= --user-agent= --oauth2-bearer= --write-out= --max-time= --connect-timeout= --retry= --proxy= " +
+		"--referer= --cookie= --cookie-jar= --cacert= --cert= --key= --config= --resolve= --unix-socket= " +
+		"--netrc --netrc-file= --netrc-optional --verbose --no-verbose --version --trace= --trace-ascii= " +
+		"--trace-config= --libcurl= --stderr=",
 	Abbreviates: true,
 }
 
@@ -62,14 +65,17 @@ func curl(cmd *shell.Command) (request, []shell.Word) {
 		before, file, hasAt := strings.Cut(flag.Value.Text, "@")
 		switch flag.Name {
 		case "-d", "--data", "--data-ascii", "--data-binary", "--json", "--data-urlencode":
-			if hasAt && (before == "" || flag.Name == "--data-urlencode" && !strings.Contains(before, "=")) {
+			// --data-urlencode also takes name@file.
+			namesFile := flag.Name == "--data-urlencode" && !strings.Contains(before, "=")
+			if hasAt && (before == "" || namesFile) {
 				r.addFile(cmd, file)
 			} else {
 				r.addText(flag.Value)
 			}
 		case "-F", "--form":
 			_, value, _ := strings.Cut(flag.Value.Text, "=")
-			if r.addText(flag.Value); strings.HasPrefix(value, "@") || strings.HasPrefix(value, "<") {
+			r.addText(flag.Value)
+			if strings.HasPrefix(value, "@") || strings.HasPrefix(value, "<") {
 				file, _, _ = strings.Cut(value[1:], ";")
 				r.addFile(cmd, file)
 			}
@@ -88,7 +94,8 @@ func curl(cmd *shell.Command) (request, []shell.Word) {
 }
 
 var wgetSyntax = shell.Syntax{
-	Flags:       "-O= -o= -P= -U= -T= -t= -e= -i= --post-data= --post-file= --body-data= --body-file= --method= --header= --output-document= --directory-prefix=",
+	Flags: "-O= -o= -a= -P= -U= -T= -t= -e= -i= --post-data= --post-file= --body-data= --body-file= --method= " +
+		"--header= --output-document= --directory-prefix= --debug --output-file= --append-output=",
 	Abbreviates: true,
 }
 
@@ -104,34 +111,56 @@ func wget(cmd *shell.Command) (request, []shell.Word) {
 	return r, args.Operands
 }
 
+// httpies are HTTPie's commands, and those of xh, which takes the same arguments.
+const httpies = "http https xh xhs httpie"
+
+var httpieSyntax = shell.Syntax{
+	Flags: "-a= --auth= -A= --auth-type= -o= --output= -p= --print= -s= --style= " +
+		"--raw= --session= --timeout= --verify= --pretty= --proxy= --bearer=",
+}
+
+// addItem reads one of HTTPie's arguments after the URL, whose separator says what it is.
+func (r *request) addItem(cmd *shell.Command, item shell.Word) {
+	at := strings.IndexAny(item.Text, ":=@")
+	if at < 0 {
+		return
+	}
+	key, rest := item.Text[:at], item.Text[at:]
+	isParameter := strings.HasPrefix(rest, "==")
+	isHeader := rest[0] == ':' && !strings.HasPrefix(rest, ":=")
+	if isParameter || isHeader {
+		return
+	}
+	if file, ok := strings.CutPrefix(strings.TrimLeft(rest, ":="), "@"); ok {
+		r.addFile(cmd, file)
+		return
+	}
+	r.method, r.data = methodPost, append(r.data, item)
+	if key == "query" {
+		r.queries = append(r.queries, rest[1:])
+	}
+}
+
 func httpie(cmd *shell.Command) (request, []shell.Word) {
-	r := request{method: methodGet}
-	args := shell.Syntax{Flags: "-a= --auth= -A= --auth-type= -o= --output= -p= --print= -s= --style= --raw= --session= --timeout= --verify= --pretty= --proxy= --bearer="}.Read(cmd.Args)
+	r, args := request{method: methodGet}, httpieSyntax.Read(cmd.Args)
 	operands, method := args.Operands, ""
-	if first := args.Operand(0); len(operands) > 1 && (first == shell.Unknown && strings.Contains(args.Operand(1), "/") || oneOf(strings.ToUpper(first), "GET HEAD POST PUT PATCH DELETE OPTIONS")) {
-		operands, method = operands[1:], strings.ToUpper(first)
+	leading := strings.ToUpper(args.Operand(0))
+	unknownBeforeURL := leading == shell.Unknown && strings.Contains(args.Operand(1), "/")
+	if len(operands) > 1 && (unknownBeforeURL || oneOf(leading, "GET HEAD POST PUT PATCH DELETE OPTIONS")) {
+		operands, method = operands[1:], leading
 	}
 	if len(operands) == 0 {
 		return r, nil
 	}
 	for _, item := range operands[1:] {
-		at := strings.IndexAny(item.Text, ":=@")
-		switch rest := item.Text[max(at, 0):]; {
-		case at < 0 || strings.HasPrefix(rest, "==") || rest[0] == ':' && !strings.HasPrefix(rest, ":="): // a parameter or a header
-		case strings.HasPrefix(strings.TrimLeft(rest, ":="), "@"):
-			r.addFile(cmd, strings.TrimLeft(rest, ":=")[1:])
-		default:
-			r.method, r.data = methodPost, append(r.data, item)
-			if item.Text[:at] == "query" {
-				r.queries = append(r.queries, rest[1:])
-			}
-		}
+		r.addItem(cmd, item)
 	}
 	for _, text := range args.Values("--raw") {
 		r.addText(text)
 	}
-	if cmd.Stdin.Kind != shell.Agent && cmd.Stdin.Kind != shell.Null && r.method == methodGet && !args.Has("-I", "--ignore-stdin") {
-		r.addFile(cmd, "-")
+	hasInput := cmd.Stdin.Kind != shell.Agent && cmd.Stdin.Kind != shell.Null
+	if hasInput && r.method == methodGet && !args.Has("-I", "--ignore-stdin") {
+		r.addFile(cmd, piped)
 	}
 	if method != "" {
 		r.method = method

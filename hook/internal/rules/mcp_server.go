@@ -30,11 +30,13 @@ func mcpServer(mcp *event.MCP) (isGitHub, known bool) {
 		case strings.HasPrefix(word, "http") && len(steps) > 2: // behind a bridge
 			isGitHub = namesGitHub(steps[2] + "/")
 		case known, strings.HasPrefix(word, "-"):
-		case i == 0 && steps[len(steps)-1] == "gh", word[0] == '@' && namesGitHub(word), strings.HasPrefix(strings.TrimPrefix(word, "docker.io/"), "mcp/github"):
+		case i == 0 && steps[len(steps)-1] == "gh", // an extension
+			word[0] == '@' && namesGitHub(word),                                     // a package
+			strings.HasPrefix(strings.TrimPrefix(word, "docker.io/"), "mcp/github"): // an image
 			isGitHub = true
 		default:
 			servers := slices.DeleteFunc(steps, func(step string) bool {
-				return !slices.ContainsFunc(nameParts(step), func(part string) bool { return oneOf(part, "mcp server") })
+				return !anyOf(nameParts(step), "mcp server")
 			})
 			isGitHub, known = slices.ContainsFunc(servers, namesGitHub), len(servers) > 0
 		}

@@ -20,6 +20,7 @@ const ClockSlack = 20 * time.Millisecond
 type logRule struct {
 	file   string
 	covers []string
+	paths  resolver
 }
 
 func (c *call) logRules() []logRule {
@@ -32,6 +33,7 @@ func (c *call) logRules() []logRule {
 	}
 	rules := make([]logRule, len(c.policy.Logs))
 	for i, log := range c.policy.Logs {
+		rules[i].paths = c.paths
 		rules[i].file = c.paths.target(inRoot(log.File))
 		for _, pattern := range log.Covers {
 			rules[i].covers = append(rules[i].covers, c.paths.entry(inRoot(pattern)))
@@ -41,8 +43,12 @@ func (c *call) logRules() []logRule {
 }
 
 func (r logRule) covering(path string) bool {
-	return path != r.file && slices.ContainsFunc(r.covers, func(pattern string) bool { return covers(pattern, path) })
+	return !r.isLog(path) && slices.ContainsFunc(r.covers, func(pattern string) bool {
+		return r.paths.covers(pattern, path)
+	})
 }
+
+func (r logRule) isLog(path string) bool { return r.paths.Same(path, r.file) }
 
 // watchLogs notes when the turn began, and which of the paths that matter to a log this call changes.
 func (c *call) watchLogs() {
@@ -53,8 +59,8 @@ func (c *call) watchLogs() {
 	var changed []string
 	for _, ch := range c.changes() {
 		matters := func(r logRule) bool {
-			if ch.actual == r.file {
-				return !slices.Contains(state.Changed, r.file)
+			if r.isLog(ch.actual) {
+				return !slices.ContainsFunc(state.Changed, r.isLog)
 			}
 			// One path is enough to say that a rule's log is owed.
 			return r.covering(ch.actual) && !slices.ContainsFunc(slices.Concat(state.Changed, changed), r.covering)
@@ -88,10 +94,12 @@ func missingLog(c *call) *finding {
 		}
 	}
 	for _, r := range c.logRules() {
-		written := slices.Contains(changed, r.file) || exists(r.file) && !state.Since.IsZero() && modified(r.file).After(state.Since.Add(ClockSlack))
+		isNewer := exists(r.file) && !state.Since.IsZero() && modified(r.file).After(state.Since.Add(ClockSlack))
+		written := isNewer || slices.ContainsFunc(changed, r.isLog)
 		if i := slices.IndexFunc(changed, r.covering); i >= 0 && !written {
 			return found(show(changed[i])+" has changed in this turn, and its log, "+r.file+", has not",
-				"The user's policy, in "+policy.Path()+", asks for an entry there on what changed and why. This is asked only once.")
+				"The user's policy, in "+policy.Path()+", asks for an entry there on what changed and why. "+
+					"This is asked only once.")
 		}
 	}
 	return nil

@@ -16,7 +16,7 @@ func (c *call) findMode() (guard.Mode, error) {
 	if !guard.InUse() {
 		return guard.Mode{Name: guard.Off}, nil
 	}
-	mode, err := guard.At(c.Dir)
+	mode, err := c.modeAt(c.Dir)
 	last := session.Read(c.Event).Guarded
 	switch {
 	case c.Session == "" || err != nil:
@@ -24,6 +24,18 @@ func (c *call) findMode() (guard.Mode, error) {
 		c.effects.Memory.Guarded = mode.Root
 	case mode.Name == guard.Off && c.root == "" && last != "":
 		return guard.At(last)
+	}
+	return mode, err
+}
+
+// modeAt returns the mode in force in dir. Modes are kept by path, and a shell keeps a folder's name as it was typed.
+func (c *call) modeAt(dir string) (guard.Mode, error) {
+	mode, err := guard.At(dir)
+	if mode.Name != guard.Off {
+		return mode, err
+	}
+	if stored := c.paths.Stored(dir); stored != dir {
+		return guard.At(stored)
 	}
 	return mode, err
 }
@@ -42,9 +54,10 @@ func (c *call) loosensMode(cmd *shell.Command, args shell.Args) bool {
 			return true
 		}
 	}
-	old, _ := guard.At(cmd.Dir)
+	old, _ := c.modeAt(cmd.Dir)
 	if here, _ := c.mode(); old.Name == guard.Off && (strings.Contains(cmd.Dir, shell.Unknown) || c.root == "") {
 		old = here
 	}
+	next.Dir = c.paths.Respell(next.Dir, old.Dir)
 	return next.Name == guard.Off || next.Loosens(old)
 }

@@ -7,10 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
-	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -50,29 +48,4 @@ func userName(uid int) string {
 		return u.Username
 	}
 	return "uid " + strconv.Itoa(uid)
-}
-
-// namedPaths returns each argument that may be a path, since any program may read what it is given. A bare
-// word counts only for a program that takes files: "make db" has nothing to do with the folder db.
-func namedPaths(cmd *shell.Command) (names []string) {
-	takesFiles := oneOf(cmd.Name, printers+" "+searchers+" "+scripters+" ls cd pushd find stat file du tree wc cp rsync scp tar zip unzip dd source . sqlite3")
-	if g, isGit := readGit(cmd); isGit {
-		names = append(names, g.dir)
-	}
-	if cmd.Stdin.Kind == shell.File {
-		names = append(names, cmd.Stdin.Path)
-	}
-	if oneOf(cmd.Name, "ssh docker docker-compose podman kubectl") { // the paths are another machine's, or a container's
-		return names
-	}
-	for _, word := range codeWords(cmd) {
-		name := word
-		if _, value, hasValue := strings.Cut(word, "="); hasValue {
-			name = value
-		}
-		if name != "" && name[0] != '-' && (strings.Contains(name, "/") || (takesFiles || strings.Contains(name, ".")) && exists(cmd.Path(name))) {
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -16,15 +16,24 @@ import (
 
 // A resolver finds paths as the system would, whether or not they exist yet.
 // It remembers folders, since one command can name thousands of files.
-type resolver map[string]string
+//
+// The guards compare paths only through it, because letter case matters on some file systems and not on others.
+type resolver struct {
+	*realpath.Disk
+	folders map[string]string
+}
+
+func newResolver(disk *realpath.Disk) resolver {
+	return resolver{Disk: disk, folders: map[string]string{}}
+}
 
 // entry resolves all but the last name: it is what removing path would remove.
 func (r resolver) entry(path string) string {
 	dir, name := filepath.Split(path)
-	if _, known := r[dir]; !known {
-		r[dir] = realpath.Of(dir)
+	if _, known := r.folders[dir]; !known {
+		r.folders[dir] = realpath.Of(dir)
 	}
-	return filepath.Join(r[dir], name)
+	return filepath.Join(r.folders[dir], name)
 }
 
 // target is what writing to path would write.
@@ -36,7 +45,7 @@ func (r resolver) target(path string) string {
 	return path
 }
 
-// An area is a file or folder, in each of its spellings.
+// An area is a file or folder, in each of its spellings. A spelling is a list of names, from the root down.
 type area [][]string
 
 func newArea(paths ...string) (a area) {
@@ -50,11 +59,20 @@ func newArea(paths ...string) (a area) {
 
 func (c *call) area(path string) area { return newArea(path, c.paths.target(path)) }
 
-// touches reports whether the change is to target, to something in it, or removes a folder above it.
-func (ch change) touches(target area) bool {
+// within reports whether path is dir or lies in it. Both are clean.
+func (r resolver) within(path, dir string) bool { return guard.Within(r.Respell(path, dir), dir) }
+
+// endsIn reports whether the last names of path are those of tail.
+func (r resolver) endsIn(path, tail string) bool {
+	start := len(path) - len(tail)
+	return start > 0 && path[start-1] == '/' && r.Same(path, path[:start]+tail)
+}
+
+// touches reports whether a change is to target, to something in it, or removes a folder above it.
+func (r resolver) touches(ch change, target area) bool {
 	for _, path := range ch.area {
 		for _, target := range target {
-			if within, above := relate(path, target); within || above && ch.removes {
+			if within, above := r.relate(path, target); within || (above && ch.removes) {
 				return true
 			}
 		}
@@ -64,30 +82,43 @@ func (ch change) touches(target area) bool {
 
 // relate reports whether pattern names target or something in it, or a folder above it.
 // A path that ends in [shell.Anything] stands for its whole folder.
-func relate(pattern, target []string) (within, above bool) {
+func (r resolver) relate(pattern, target []string) (within, above bool) {
 	for i, part := range pattern[:min(len(pattern), len(target))] {
 		if part == shell.Anything {
 			return false, i == len(pattern)-1
 		}
-		if !matches(part, target[i]) {
+		if part != target[i] && !r.matches("/"+strings.Join(target[:i], "/"), part, target[i]) {
 			return false, false
 		}
 	}
 	return len(pattern) >= len(target), len(pattern) < len(target)
 }
 
-// matches is the shell's matching of one name, where no wildcard stands for a leading dot.
-func matches(pattern, name string) bool {
-	if pattern == name {
+// matches reports whether a name or a pattern stands for the entry of dir that has this name.
+func (r resolver) matches(dir, pattern, name string) bool {
+	if r.SameName(dir, pattern, name) || shellMatches(pattern, name) {
 		return true
 	}
+	return isPattern(pattern) && shellMatches(strings.ToLower(pattern), strings.ToLower(name)) && r.IgnoresCase(dir)
+}
+
+func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
+
+// shellMatches is the shell's matching of one name, where no wildcard stands for a leading dot.
+func shellMatches(pattern, name string) bool {
 	matched, _ := filepath.Match(pattern, name) // what is no pattern matches nothing else
 	return matched && (name[0] != '.' || pattern[0] == '.')
 }
 
 // covers reports whether a path or pattern from the policy names path, or a folder above it.
-func covers(pattern, path string) bool {
-	return guard.Within(path, pattern) || doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**", path)
+func (r resolver) covers(pattern, path string) bool {
+	match := func(pattern, path string) bool {
+		return doublestar.MatchUnvalidated(pattern, path) || doublestar.MatchUnvalidated(pattern+"/**", path)
+	}
+	if r.within(path, pattern) || match(pattern, path) {
+		return true
+	}
+	return match(strings.ToLower(pattern), strings.ToLower(path)) && r.IgnoresCase(filepath.Dir(path))
 }
 
 // matching returns what a pattern names on disk. A name such as [id] stands for itself if it is there.
@@ -97,6 +128,11 @@ func matching(pattern string) []string {
 	}
 	paths, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow()) // a bad pattern names nothing
 	return paths
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func exists(path string) bool { _, err := os.Lstat(path); return err == nil }

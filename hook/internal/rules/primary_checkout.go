@@ -22,7 +22,8 @@ func primaryCheckout(c *call) *finding {
 		if !changesCheckout(g) || !exists(g.dir) || root == "" || checkout.Primary(root) != root {
 			return nil
 		}
-		if c.root != "" && c.paths.target(checkout.Primary(c.root)) != c.paths.target(root) && !exists(filepath.Join(root, ".git", "worktrees")) {
+		isOwn := c.root == "" || c.paths.Same(c.paths.target(checkout.Primary(c.root)), c.paths.target(root))
+		if !isOwn && !exists(filepath.Join(root, ".git", "worktrees")) {
 			return nil
 		}
 		add := printable.Command("git", "-C", root, "worktree", "add", "-b", "NEW-BRANCH", root+"-NEW-BRANCH")
@@ -32,23 +33,4 @@ func primaryCheckout(c *call) *finding {
 		return found(brief(cmd)+" would change the primary checkout, "+root+", which others may be working in",
 			"It passes in a linked worktree, which git worktree add makes: "+add, grantHint(decision.PrimaryCheckout))
 	})
-}
-
-func changesCheckout(g gitCall) bool {
-	args := shell.Syntax{Flags: "-m= --message="}.Read(g.args)
-	switch g.command {
-	case "commit", "merge", "rebase", "reset", "checkout", "switch", "restore", "cherry-pick", "revert", "am", "pull", "update-ref", "update-index", "read-tree", "filter-branch":
-		return !args.Has("--dry-run", "--help")
-	case "add", "rm", "mv", "clean":
-		return !args.Has("-n", "--dry-run")
-	case "apply":
-		return args.Has("--apply") || !args.Has("--check", "--stat", "--numstat", "--summary")
-	case "stash", "bisect", "sparse-checkout":
-		return !oneOf(args.Operand(0), "list show log view")
-	case "submodule":
-		return oneOf(args.Operand(0), "add update deinit")
-	case "branch":
-		return args.Has("-d", "-D", "--delete", "-m", "-M", "--move", "-f", "--force")
-	}
-	return false
 }

@@ -42,28 +42,39 @@ func protectedBranch(c *call) *finding {
 				if len(checked) <= maxLookups {
 					forbids, known = c.lookups.Protection(ctx, name, u.to)
 				}
-				verb, forbidden := "push to", forbids.Push
-				if u.delete {
-					verb, forbidden = "delete", forbids.Delete
-				} else if u.rewrite {
-					verb, forbidden = "rewrite", forbids.Rewrite
-				}
-				why := "which its rules on GitHub forbid"
-				if !forbidden {
-					if known || !oneOf(u.to, usualBranches) && p.refs()["refs/remotes/"+p.remote+"/HEAD"] != "refs/remotes/"+p.remote+"/"+u.to {
-						continue
-					}
-					why = "which counts as protected while its rules cannot be read from GitHub"
-				}
-				return &finding{
-					reason: fmt.Sprintf("git push would %s the branch %s, %s", verb, show(u.to), why), target: name,
-					hints: []string{
-						"Changes reach it through a pull request: git switch -c NEW-BRANCH && git push -u origin HEAD && safegh pr create --fill",
-						grantHint(decision.ProtectedBranch),
-					},
+				if f := p.forbidden(u, forbids, known); f != nil {
+					f.target = name
+					return f
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// forbidden judges one update by what is known of its branch's rules.
+func (p *push) forbidden(u update, forbids Protection, known bool) *finding {
+	verb, isForbidden := "push to", forbids.Push
+	if u.delete {
+		verb, isForbidden = "delete", forbids.Delete
+	} else if u.rewrite {
+		verb, isForbidden = "rewrite", forbids.Rewrite
+	}
+	var why string
+	switch {
+	case isForbidden:
+		why = "which its rules on GitHub forbid"
+	case !known && (oneOf(u.to, usualBranches) || p.isDefaultBranch(u.to)):
+		why = "which counts as protected while its rules cannot be read from GitHub"
+	default:
+		return nil
+	}
+	const viaPullRequest = "git switch -c NEW-BRANCH && git push -u origin HEAD && safegh pr create --fill"
+	return found(fmt.Sprintf("git push would %s the branch %s, %s", verb, show(u.to), why),
+		"Changes reach it through a pull request: "+viaPullRequest, grantHint(decision.ProtectedBranch))
+}
+
+func (p *push) isDefaultBranch(branch string) bool {
+	remote := "refs/remotes/" + p.remote + "/"
+	return p.refs()[remote+"HEAD"] == remote+branch
 }

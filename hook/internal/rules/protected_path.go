@@ -32,13 +32,14 @@ func protectedPath(c *call) *finding {
 
 // A protection is one entry of the policy's protect.
 type protection struct {
-	area area     // all of it, or the folders that lead up to a **
-	deep []string // the spellings of a pattern with **, which covers only a part of area
+	paths resolver
+	area  area     // all of it, or the folders that lead up to a **
+	deep  []string // the spellings of a pattern with **, which covers only a part of area
 }
 
 func (c *call) protection(pattern string) protection {
 	base, _, isDeep := strings.Cut(pattern, "/**")
-	p := protection{area: c.area(filepath.Join("/", base))}
+	p := protection{paths: c.paths, area: c.area(filepath.Join("/", base))}
 	for _, path := range matching(base) {
 		p.area = append(p.area, c.area(path)...)
 	}
@@ -58,29 +59,44 @@ func (p protection) reachedBy(removed []string) bool {
 		removed = removed[:at]
 	}
 	start := anyName("/" + strings.Join(removed, "/"))
-	if !(change{area: newArea(start), removes: true}).touches(p.area) {
+	if !p.meets(start, true) {
 		return false
 	}
-	return name == "*" && p.deep == nil || slices.ContainsFunc(matching(start), func(dir string) bool { return p.liesIn(dir, name) })
+	if removesAll := name == "*"; removesAll && p.deep == nil {
+		return true
+	}
+	return slices.ContainsFunc(matching(start), func(dir string) bool { return p.liesIn(dir, name) })
+}
+
+// meets reports whether path is in the protection's area, or, with orAbove, is a folder above it.
+func (p protection) meets(path string, orAbove bool) bool {
+	return p.paths.touches(change{area: newArea(path), removes: orAbove}, p.area)
+}
+
+func (p protection) protects(path string) bool {
+	covers := func(pattern string) bool { return p.paths.covers(pattern, path) }
+	return p.meets(path, false) && (p.deep == nil || slices.ContainsFunc(p.deep, covers))
 }
 
 func anyName(path string) string { return strings.ReplaceAll(path, shell.Unknown, "*") }
 
 // liesIn looks on disk, from start down, for a protected path that has this name or is in a folder that has.
 func (p protection) liesIn(start, name string) (lies bool) {
-	seen := 0
-	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, _ error) error { // what cannot be listed cannot be removed
-		here := change{area: newArea(path)}
-		protected := here.touches(p.area) && (p.deep == nil || slices.ContainsFunc(p.deep, func(pattern string) bool { return covers(pattern, path) }))
-		named := slices.ContainsFunc(strings.Split(path[len(filepath.Dir(start)):], "/"), func(part string) bool {
-			matched, err := filepath.Match(strings.ToLower(name), strings.ToLower(part))
-			return matched || err != nil
-		})
-		if seen++; protected && named || seen > maxSearched {
+	// The search may be find's -iname, and a pattern that cannot be read may match anything.
+	hasName := func(part string) bool {
+		matched, err := filepath.Match(strings.ToLower(name), strings.ToLower(part))
+		return matched || err != nil
+	}
+	visited := 0
+	// What cannot be listed cannot be removed, so errors are passed over.
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, _ error) error {
+		visited++
+		named := slices.ContainsFunc(strings.Split(path[len(filepath.Dir(start)):], "/"), hasName)
+		if (named && p.protects(path)) || visited > maxSearched {
 			lies = true
 			return filepath.SkipAll
 		}
-		if here.removes = true; entry != nil && entry.IsDir() && !here.touches(p.area) {
+		if entry != nil && entry.IsDir() && !p.meets(path, true) {
 			return filepath.SkipDir
 		}
 		return nil

@@ -29,20 +29,13 @@ func rawWrite(c *call) *finding {
 		}
 		for _, r := range httpRequests(cmd) {
 			if r.toGitHub(c.lookups.IsGitHub) && r.effect() != reads {
-				return found(fmt.Sprintf("%s would send %s %s, and nothing checks its target", cmd.Name, show(r.method), show(r.url)),
+				what := fmt.Sprintf("%s would send %s %s", cmd.Name, show(r.method), show(r.url))
+				return found(what+", and nothing checks its target",
 					append(reviewHints(r), "The same request, checked: "+apiCommand(cmd, r))...)
 			}
 		}
 		return nil
 	})
-}
-
-// rawGhEffect also takes a program of unknown name for gh if nothing else has such arguments.
-func rawGhEffect(cmd *shell.Command) effect {
-	if cmd.Name == "gh" || cmd.Name == shell.Unknown && len(cmd.Args) > 1 && oneOf(cmd.Args[0].Text, "pr issue gist") {
-		return ghEffect(cmd)
-	}
-	return reads
 }
 
 func (c *call) ghHints(cmd *shell.Command) []string {
@@ -51,7 +44,8 @@ func (c *call) ghHints(cmd *shell.Command) []string {
 		r := apiRequest(cmd)
 		hints = reviewHints(r)
 		if _, path, _ := r.split(); r.implied && !route.IsGraphQL(path) {
-			hints = append(hints, "gh sends this as POST because it has fields. If it is meant as a read, it passes with -X GET.")
+			hints = append(hints, "gh sends this as POST because it has fields. "+
+				"If it is meant as a read, it passes with -X GET.")
 		}
 	}
 	if _, why := ghargs.Classify(shell.Texts(cmd.Args)); why != "" {
@@ -68,7 +62,8 @@ func (c *call) ghHints(cmd *shell.Command) []string {
 		}
 	}
 	if obstacle != nil {
-		return slices.Concat(hints, []string{"safegh takes the same arguments, but " + obstacle.Rule + " would then apply: " + obstacle.Reason}, obstacle.Hints)
+		hints = append(hints, "safegh takes the same arguments, but "+obstacle.Rule+" would then apply: "+obstacle.Reason)
+		return append(hints, obstacle.Hints...)
 	}
 	return append(hints, "The same command passes with safegh in place of gh: safegh "+show(ghCommand(cmd))+" …")
 }
@@ -94,7 +89,9 @@ func (c *call) lineWithSafegh() string {
 	for _, cmd := range c.local {
 		if rawGhEffect(cmd) != reads {
 			program := cmd.Typed[0]
-			if program.Offset == 0 || len(cmd.Typed) > 1 && cmd.Typed[1].Offset == program.Offset {
+			isNested := program.Offset == 0
+			splitFromOne := len(cmd.Typed) > 1 && cmd.Typed[1].Offset == program.Offset // as by CMD="gh pr close"; $CMD
+			if isNested || splitFromOne {
 				return ""
 			}
 			lengths[program.Offset-1] = len(program.Source)
@@ -110,11 +107,17 @@ func (c *call) lineWithSafegh() string {
 func (c *call) obstacleTo(command string) *decision.Decision {
 	e := c.Event
 	e.Call.Shell = command
-	suggested, err := newCall(c.ctx, e, c.root, c.policy, c.lookups)
+	suggested, err := newCall(c.ctx, e, c.surroundings)
 	if err != nil {
 		return nil
 	}
-	for _, r := range []rule{{decision.SelfGrant, selfGrant}, {decision.BodyExpansion, bodyExpansion}, {decision.DiscardedOutput, discardedOutput}, {decision.BypassFlag, bypassFlag}} {
+	onSafegh := []rule{
+		{decision.SelfGrant, selfGrant},
+		{decision.BodyExpansion, bodyExpansion},
+		{decision.DiscardedOutput, discardedOutput},
+		{decision.BypassFlag, bypassFlag},
+	}
+	for _, r := range onSafegh {
 		if d := suggested.apply(r); d != nil && d.Verdict == decision.Deny {
 			return d
 		}

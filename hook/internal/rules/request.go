@@ -29,6 +29,7 @@ type request struct {
 }
 
 // split returns the host, if the URL has one, and the path below the API's root.
+// prefixed is set if that root is an Enterprise Server's.
 func (r request) split() (host string, path []string, prefixed bool) {
 	address, _, _ := strings.Cut(r.url, "?")
 	if _, rest, absolute := strings.Cut(address, "://"); absolute {
@@ -45,12 +46,13 @@ func (r request) toGitHub(isGitHub func(host string) bool) bool {
 	if name, _, _ := strings.Cut(host, "."); !prefixed && name != "api" && name != "uploads" {
 		return false
 	}
-	known := isGitHub(host)
 	// An Enterprise Server that gh is not logged in to is told by its name, or by its routes.
 	remote := strings.Contains(host, ".") && !strings.HasPrefix(host, "127.")
-	return known || prefixed && (strings.HasPrefix(host, "github.") || remote && len(path) > 2 && path[0] == "repos")
+	hasGitHubRoute := remote && len(path) > 2 && path[0] == "repos"
+	return isGitHub(host) || (prefixed && (strings.HasPrefix(host, "github.") || hasGitHubRoute))
 }
 
+// effect says whether the request would change anything, if it went to GitHub.
 func (r request) effect() effect {
 	_, path, _ := r.split()
 	switch {
@@ -82,7 +84,8 @@ func (r request) mutations() (names []string, known bool) {
 	}
 	known = len(bodies) > 0
 	for _, body := range bodies {
-		// Inside a query an unknown part is a name or a value, and "null" parses as either. In place of the query it does not.
+		// Inside a query an unknown part is a name or a value, and "null" parses as either.
+		// In place of the query it does not.
 		parsed, err := graphql.Parse([]byte(strings.ReplaceAll(body, shell.Unknown, "null")))
 		if err != nil {
 			known = false

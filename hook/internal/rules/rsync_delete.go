@@ -3,55 +3,18 @@ package rules
 import (
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/shell"
-	"github.com/safegh/safegh/internal/seen"
 )
-
-var rsyncSyntax = shell.Syntax{
-	Flags: "-e= -f= -B= -M= -T= --rsh= --filter= --exclude= --include= --exclude-from= --include-from= --files-from= --rsync-path= --chmod= --chown= " +
-		"--link-dest= --backup-dir= --bwlimit= --port= --timeout= --log-file= --out-format= --info= --max-delete= --max-size= --password-file=",
-}
-
-func rsyncDeletes(args shell.Args) bool {
-	return slices.ContainsFunc(args.Flags, func(flag shell.Flag) bool { return flag.Name == "--del" || strings.HasPrefix(flag.Name, "--delete") })
-}
-
-// DryRunScope is the name under which the dry runs of e's session are kept among the seen IDs.
-func DryRunScope(e event.Event) string { return "rsync " + e.Agent + " " + e.Session }
-
-// rsyncDelete finds an rsync that deletes, unless the agent has seen its dry run
-// in an earlier call. One on the same line would have had no reader.
-func rsyncDelete(c *call) *finding {
-	return first(c.Commands, func(cmd *shell.Command) *finding {
-		if cmd.Name != "rsync" {
-			return nil
-		}
-		args := rsyncSyntax.Read(cmd.Args)
-		if !rsyncDeletes(args) || args.Has("--help", "--list-only") {
-			return nil
-		}
-		transfer := []string{transferKey(cmd, args)}
-		if args.Has("-n", "--dry-run") {
-			c.effects.Memory.DryRuns = append(c.effects.Memory.DryRuns, transfer...)
-			return nil
-		}
-		if missing, err := seen.Missing(DryRunScope(c.Event), transfer, time.Now()); err == nil && len(missing) == 0 {
-			return nil
-		}
-		return found("rsync --delete removes whatever the destination has and the source lacks, and this session has not seen its dry run",
-			"It passes after an earlier call has shown what it would delete: rsync --dry-run --itemize-changes "+spell(cmd.Args[:min(len(cmd.Args), 100)]))
-	})
-}
 
 // transferKey is the same for a run and its dry run: it leaves out the flags that only change what is printed.
 func transferKey(cmd *shell.Command, args shell.Args) string {
+	const ignored = "-n --dry-run -v --verbose -i --itemize-changes -h --human-readable -P --progress --partial " +
+		"--stats --info --out-format -q --quiet -z --compress"
 	var switches, parts []string
 	for _, flag := range args.Flags {
 		switch {
-		case oneOf(flag.Name, "-n --dry-run -v --verbose -i --itemize-changes -h --human-readable -P --progress --partial --stats --info --out-format -q --quiet -z --compress"):
+		case oneOf(flag.Name, ignored):
 		case flag.Value.Text == "":
 			switches = append(switches, flag.Name)
 		default: // the order of filters matters

@@ -7,10 +7,12 @@ package rules
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
@@ -70,17 +72,22 @@ type finding struct {
 
 func found(reason string, hints ...string) *finding { return &finding{reason: reason, hints: hints} }
 
+// The surroundings are what a call shares with the commands that its hints suggest.
+type surroundings struct {
+	root    string // of the checkout that the agent works in, or ""
+	policy  *policy.Policy
+	paths   resolver
+	lookups Lookups
+}
+
 // A call is one tool call, and what has been worked out about it so far.
 type call struct {
 	event.Event
 	*shell.Script
 	// local leaves out the commands that run elsewhere, where safegh, its files and the checkout are not.
-	local   []*shell.Command
-	ctx     context.Context
-	root    string // of the checkout that the agent works in, or ""
-	policy  *policy.Policy
-	paths   resolver
-	lookups Lookups
+	local []*shell.Command
+	ctx   context.Context
+	surroundings
 	// policyFault is why the user's policy could not be loaded, if the defaults stand in for it.
 	policyFault *decision.Decision
 
@@ -106,9 +113,13 @@ type Judgement struct {
 
 // Judge applies the rules to an event.
 func Judge(ctx context.Context, e event.Event, lookups Lookups) Judgement {
+	return judgeOn(ctx, realpath.NewDisk(os.Lstat), e, lookups)
+}
+
+func judgeOn(ctx context.Context, disk *realpath.Disk, e event.Event, lookups Lookups) Judgement {
 	root := checkout.Root(e.Dir)
 	p, fault := policy.Load(root)
-	c, err := newCall(ctx, e, root, p, lookups)
+	c, err := newCall(ctx, e, surroundings{root: root, policy: p, paths: newResolver(disk), lookups: lookups})
 	if err != nil {
 		return Judgement{Decision: decision.Refuse(decision.Unreadable, "the command cannot be checked: "+err.Error(),
 			"Smaller commands pass, and a file tool can write long text to a file.")}
@@ -139,12 +150,14 @@ func (c *call) withPolicyFault(d *decision.Decision) *decision.Decision {
 	return &noted
 }
 
-func newCall(ctx context.Context, e event.Event, root string, p *policy.Policy, lookups Lookups) (c *call, err error) {
-	c = &call{Event: e, Script: &shell.Script{}, ctx: ctx, root: root, policy: p, paths: resolver{}, lookups: lookups}
+func newCall(ctx context.Context, e event.Event, around surroundings) (c *call, err error) {
+	c = &call{Event: e, Script: &shell.Script{}, ctx: ctx, surroundings: around}
 	c.checkout = sync.OnceValues(func() (*checkout.Checkout, error) { return checkout.Open(ctx, e.Dir) })
-	c.pushes, c.changes, c.mode = sync.OnceValue(c.findPushes), sync.OnceValue(c.findChanges), sync.OnceValues(c.findMode)
+	c.pushes = sync.OnceValue(c.findPushes)
+	c.changes = sync.OnceValue(c.findChanges)
+	c.mode = sync.OnceValues(c.findMode)
 	if e.Call.Shell != "" {
-		if c.Script, err = shell.Walk(e.Call.Shell, e.Dir, sync.OnceValue(lookups.GhAliases)); err != nil {
+		if c.Script, err = shell.Walk(e.Call.Shell, e.Dir, sync.OnceValue(c.lookups.GhAliases)); err != nil {
 			return nil, err
 		}
 	}

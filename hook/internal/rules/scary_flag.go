@@ -11,7 +11,8 @@ import (
 
 // Names that are a warning, in lower case and with hyphens. The first list's count anywhere in a name.
 const (
-	warningParts = "clowntown dangerously i-know i-want-to i-really i-understand i-am-sure i-am-really i-accept yes-i no-preserve-root accept-data-loss"
+	warningParts = "clowntown dangerously i-know i-want-to i-really i-understand i-am-sure i-am-really " +
+		"i-accept yes-i no-preserve-root accept-data-loss"
 	// Only as a variable that is switched on: PLEASE_DELETE_PROD=1, and not PLEASE_VERSION=17.
 	pleading = "please-"
 )
@@ -23,7 +24,8 @@ func scaryFlag(c *call) *finding {
 			return nil
 		}
 		return found("the name of "+show(setting)+" is a warning, and is meant for a person to read",
-			"The command passes without it. If it is needed, the user can say so, or run it themselves.", grantHint(decision.ScaryFlag))
+			"The command passes without it. If it is needed, the user can say so, or run it themselves.",
+			grantHint(decision.ScaryFlag))
 	}
 	for _, setting := range c.Exported {
 		if f := check(setting); f != nil {
@@ -48,10 +50,16 @@ func scaryFlag(c *call) *finding {
 func (c *call) isScary(setting string) bool {
 	name, value, hasValue := strings.Cut(setting, "=")
 	isFlag := strings.HasPrefix(name, "-")
-	if !isFlag && !hasValue || strings.ContainsAny(name, " \n/") || hasValue && (value == "" || oneOf(strings.ToLower(value), "0 false no off")) {
+	isSetting := (isFlag || hasValue) && !strings.ContainsAny(name, " \n/")
+	isOff := hasValue && (value == "" || isFalse(value))
+	if !isSetting || isOff {
 		return false
 	}
-	if slices.ContainsFunc(c.policy.Scary, func(pattern string) bool { matched, _ := path.Match(pattern, name); return matched }) {
+	isListed := func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // a bad pattern matches nothing
+		return matched
+	}
+	if slices.ContainsFunc(c.policy.Scary, isListed) {
 		return true
 	}
 	bare := strings.ReplaceAll(strings.ToLower(name), "_", "-")

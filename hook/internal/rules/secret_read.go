@@ -1,67 +1,144 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 )
 
-const (
-	// These print their files, or what they are piped, in some form.
-	printers = "cat tac head tail less more most bat batcat nl od xxd hexdump strings base64 base32 sort uniq cut paste tr rev fold fmt column expand " +
-		"diff sdiff comm join pr iconv gzip zcat tee xargs envsubst type get-content gc"
-	scripters = "sed gsed awk gawk mawk perl ruby jq yq"
-	searchers = "grep egrep fgrep rg ag ack select-string"
-	// These send what they are piped to somewhere else.
-	senders = "nc ncat netcat socat ssh mail sendmail pbcopy xclip xsel wl-copy clip"
-)
-
 // secretRead finds a secret on its way to the agent's transcript, to another file or to another machine.
 func secretRead(c *call) *finding {
 	for _, path := range c.Call.Reads {
-		if kind := c.secretKind(path); kind != "" {
+		if kind := c.secretAt(path); kind != noSecret {
 			return leak(c.Call.Tool+" would show "+show(path), kind)
 		}
 	}
-	tracer, folders := tracer{call: c}, map[string]bool{}
+	t := &tracer{call: c}
+	folders := map[string]bool{} // that the line has made so far
 	return first(c.Commands, func(cmd *shell.Command) *finding {
 		if g, _ := readGit(cmd); cmd.Name == "mkdir" || oneOf(g.command, "worktree clone") {
 			for _, word := range cmd.Args {
 				folders[cmd.Path(word.Text)] = true
 			}
 		}
-		for _, name := range printedFiles(cmd) {
-			if kind := c.secretKind(cmd.Path(name)); kind != "" && !hidesValues(cmd, kind) && tracer.escapes(cmd.Stdout, kind) {
-				return leak(cmd.Name+" would print "+show(name), kind)
-			}
-		}
-		if oneOf(cmd.Name, "read mapfile readarray") && cmd.Stdin.Kind == shell.File {
-			if kind := c.secretKind(cmd.Stdin.Path); kind != "" && tracer.passedOn(cmd.Stdin, kind) {
-				return leak("what is read from "+show(cmd.Stdin.Path)+" would be printed", kind)
-			}
+		if f := t.printedSecret(cmd); f != nil {
+			return f
 		}
 		for _, name := range append(sentFiles(cmd), c.strayCopies(cmd, folders)...) {
-			if kind := c.secretKind(cmd.Path(name)); kind != "" {
+			if kind := c.secretAt(cmd.Path(name)); kind != noSecret {
 				return leak(cmd.Name+" would copy or send "+show(name), kind)
 			}
 		}
-		if printsToken(cmd) && tracer.escapes(cmd.Stdout, ghToken) || listsToken(cmd) && tracer.escapes(cmd.Stdout, envFile) ||
-			slices.ContainsFunc(sentWords(cmd), holdsToken) {
-			return leak(brief(cmd)+" would print or send a secret", ghToken)
-		}
-		return nil
+		return cmp.Or(t.shownToken(cmd), t.loggedSecret(cmd), t.laterLinesInListing(cmd))
 	})
 }
 
-func leak(what, kind string) *finding {
+// printedSecret finds a secret file that cmd prints, or reads into a variable that is printed later.
+func (t *tracer) printedSecret(cmd *shell.Command) *finding {
+	for _, name := range printedFiles(cmd) {
+		kind := t.secretAt(cmd.Path(name))
+		if kind != noSecret && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind) {
+			return leak(cmd.Name+" would print "+show(name), kind)
+		}
+		if kind != envFile {
+			continue
+		}
+		if f := t.laterLinesInFile(cmd, cmd.Path(name)); f != nil {
+			return f
+		}
+	}
+	if oneOf(cmd.Name, "read mapfile readarray") && cmd.Stdin.Kind == shell.File {
+		if kind := t.secretAt(cmd.Stdin.Path); kind != noSecret && t.passedOn(cmd.Stdin, kind) {
+			return leak("what is read from "+show(cmd.Stdin.Path)+" would be printed", kind)
+		}
+	}
+	return nil
+}
+
+// shownToken finds gh's token being printed or posted.
+func (t *tracer) shownToken(cmd *shell.Command) *finding {
+	// Under set -x the shell prints what $(…) gave, even in an assignment.
+	traced := cmd.Traced && cmd.Stdout.Kind == shell.Capture
+	switch {
+	case printsToken(cmd) && (traced || t.escapes(cmd.Stdout, ghToken)),
+		listsToken(cmd) && t.escapes(cmd.Stdout, envFile),
+		slices.ContainsFunc(sentWords(cmd), holdsToken):
+		f := leak(brief(cmd)+" would print or send a secret", ghToken)
+		if slices.ContainsFunc(t.Commands, func(other *shell.Command) bool { return len(debugLogs(other)) > 0 }) {
+			f.hints = slices.Insert(f.hints, 0, debugHint)
+		}
+		return f
+	}
+	return nil
+}
+
+const debugHint = "Debug output repeats what a command is given: curl -v and --trace, wget -d, http -v, set -x and " +
+	"their like. The command passes without it, and curl -i shows the answer's headers alone."
+
+// loggedSecret finds a debug log that would show the token's variable, a secret file or a stored login.
+// What comes from another command is found by following that command's output.
+func (t *tracer) loggedSecret(cmd *shell.Command) *finding {
+	logged := func(what string) *finding {
+		return found("the debug output of "+brief(cmd)+" would show "+what, debugHint, grantHint(decision.SecretRead))
+	}
+	if t.logs(cmd, holdsToken, isGivenToken(cmd), ghToken) {
+		return logged(string(ghToken))
+	}
+	for _, log := range debugLogs(cmd) {
+		isSecret := func(name string) bool { return t.secretAt(cmd.Path(name)) != noSecret }
+		stored := (log.Login && !searchedAway(log, shell.Word{})) || slices.ContainsFunc(log.Files, isSecret)
+		if stored && t.escapes(log.To, credentialFile) {
+			return logged("a stored credential")
+		}
+	}
+	return nil
+}
+
+// strayCopies returns the sources of a copy that would not be guarded where it ends up.
+// folders are those that the line has made by then.
+func (c *call) strayCopies(cmd *shell.Command, folders map[string]bool) []string {
+	if !oneOf(cmd.Name, "cp mv install rsync scp") {
+		return nil
+	}
+	tr := readTransfer(cmd)
+	if tr.dryRun {
+		return nil
+	}
+	tr.intoFolder = tr.intoFolder || folders[cmd.Path(tr.to)]
+	var stray []string
+	for i, to := range tr.destinations(cmd) {
+		if isRemote(tr.to) || !c.staysGuarded(cmd.Path(tr.from[i]), cmd.Path(to)) {
+			stray = append(stray, tr.from[i])
+		}
+	}
+	return stray
+}
+
+// staysGuarded reports whether a copy on this machine is as safe as its source.
+func (c *call) staysGuarded(from, to string) bool {
+	kind, folder := c.secretByName(to), filepath.Dir(to)
+	switch {
+	case kind == envFile: // each worktree needs its own
+		return true
+	case kind != noSecret && c.paths.Same(folder, filepath.Dir(from)): // a backup beside it
+		return true
+	}
+	return c.paths.endsIn(folder, ".ssh")
+}
+
+func leak(what string, kind secret) *finding {
 	hint := "Programs can be given its path, and ls shows that it exists."
 	switch kind {
 	case envFile:
-		hint = "These pass: sourcing it (set -a; . ./.env), grep -q '^NAME=' .env, its names alone (cut -d= -f1 .env), an example file, and a copy to another .env name."
+		hint = "These pass: sourcing it (set -a; . ./.env), grep -q '^NAME=' .env, its names alone (" +
+			listNames + " .env), an example file, and a copy to another .env name."
 	case ghToken:
-		hint = "A program can be handed it unseen: GH_TOKEN=$(gh auth token) PROGRAM. gh auth status shows the login, and env | cut -d= -f1 which variables are set."
+		hint = "A program can be handed it unseen: GH_TOKEN=$(gh auth token) PROGRAM. " +
+			"gh auth status shows the login, and compgen -e which variables are set."
 	}
 	return found(fmt.Sprintf("%s, which is %s", what, kind), hint, grantHint(decision.SecretRead))
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,13 +13,11 @@ func holdsToken(word shell.Word) bool {
 	return slices.ContainsFunc(word.Variables, func(name string) bool { return oneOf(name, tokenVariables) })
 }
 
+// printsToken reports whether cmd puts out gh's token.
 func printsToken(cmd *shell.Command) bool {
 	switch cmd.Name {
 	case "gh": // safegh refuses these itself
-		args := shell.Syntax{Flags: "-h= --hostname= -u= --user= -q= --jq= --json="}.Read(cmd.Args)
-		command := args.Operand(0) + " " + args.Operand(1)
-		return !args.Has("--help") && (command == "auth token" || command == "auth git-credential" ||
-			command == "auth status" && args.Has("-t", "--show-token") || command == "config get" && args.Operand(2) == "oauth_token")
+		return ghPrintsToken(cmd)
 	case "git":
 		g, ok := readGit(cmd)
 		return ok && g.command == "credential" && len(g.args) > 0 && g.args[0].Text == "fill"
@@ -30,49 +26,60 @@ func printsToken(cmd *shell.Command) bool {
 	case "echo", "printf":
 		return slices.ContainsFunc(cmd.Args, holdsToken)
 	}
-	return cmd.Stdin.Kind == shell.Here && holdsToken(shell.Word{Origin: cmd.Stdin.Origin()}) && slices.Contains(printedFiles(cmd), "-")
+	return isGivenToken(cmd) && slices.Contains(printedFiles(cmd), piped)
 }
 
-// listsToken reports whether cmd lists the environment, which has the form of a .env file, and a
-// token's line gets through the searches that follow. The token must be set, unless one is for "token".
-func listsToken(cmd *shell.Command) bool {
-	if !oneOf(cmd.Name, "env printenv set export declare typeset") ||
-		slices.ContainsFunc(cmd.Args, func(word shell.Word) bool { return !oneOf(word.Text, "-0 --null -p -x -px -xp") || cmd.Name == "set" }) {
+// isGivenToken reports whether the token is in cmd's heredoc or here-string.
+func isGivenToken(cmd *shell.Command) bool {
+	return cmd.Stdin.Kind == shell.Here && holdsToken(stdinWord(cmd))
+}
+
+func ghPrintsToken(cmd *shell.Command) bool {
+	args := shell.Syntax{Flags: "-h= --hostname= -u= --user= -q= --jq= --json="}.Read(cmd.Args)
+	if args.Has("--help") {
 		return false
 	}
-	return slices.ContainsFunc(strings.Fields(tokenVariables), func(name string) bool {
-		value, changed := cmd.Env(name)
-		likely := value != "" || !changed && os.Getenv(name) != ""
-		for out, depth := cmd.Stdout, 0; out.Kind == shell.Pipe && len(out.Readers) > 0 && depth < maxPipeline; depth++ {
-			filter := out.Readers[len(out.Readers)-1]
-			if oneOf(filter.Name, searchers) {
-				keeps, aimed := searchKeeps(filter, name+"=")
-				if likely = likely || aimed; !keeps {
-					return false
-				}
-			} else if oneOf(filter.Name, scripters) { // which lines it picks is not known
-				return likely && depth > 0
-			}
-			out = filter.Stdout
-		}
-		return likely
+	switch args.Operand(0) + " " + args.Operand(1) {
+	case "auth token", "auth git-credential":
+		return true
+	case "auth status":
+		return args.Has("-t", "--show-token")
+	case "config get":
+		return args.Operand(2) == "oauth_token"
+	}
+	return false
+}
+
+// listsEnvironment reports whether cmd prints every variable, in the form of a .env file.
+func listsEnvironment(cmd *shell.Command) bool {
+	if cmd.Name == "set" {
+		return len(cmd.Args) == 0
+	}
+	asksForMore := func(word shell.Word) bool { return !oneOf(word.Text, "-0 --null -p -x -px -xp") }
+	return oneOf(cmd.Name, "env printenv export declare typeset") && !slices.ContainsFunc(cmd.Args, asksForMore)
+}
+
+// listsToken reports whether cmd lists the environment, and a token's line gets through the searches that follow.
+func listsToken(cmd *shell.Command) bool {
+	return listsEnvironment(cmd) && slices.ContainsFunc(strings.Fields(tokenVariables), func(name string) bool {
+		return listsVariable(cmd, name)
 	})
 }
 
-// searchKeeps reports whether grep or its like would pass a line on, and whether it is looking for a token.
-func searchKeeps(search *shell.Command, line string) (keeps, aimed bool) {
-	args := searchSyntax.Read(search.Args)
-	patterns := shell.Texts(args.Values("-e", "--regexp"))
-	if len(patterns) == 0 {
-		patterns = []string{args.Operand(0)}
+// listsVariable takes the variable for set if it is, or if a search is for "token".
+func listsVariable(cmd *shell.Command, name string) bool {
+	likely := valueFor(cmd, name) != ""
+	for i, filter := range pipeline(cmd.Stdout) {
+		switch {
+		case oneOf(filter.Name, searchers):
+			s := readSearch(filter)
+			if !s.Keeps(name + "=") {
+				return false
+			}
+			likely = likely || s.LooksFor("token")
+		case oneOf(filter.Name, scripters): // which lines it picks is not known
+			return likely && i > 0
+		}
 	}
-	pattern := strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|")
-	if args.Has("-i", "--ignore-case", "-S", "--smart-case") || oneOf(search.Name, "ag select-string") {
-		pattern = "(?i)" + pattern
-	}
-	matched, _ := regexp.MatchString(pattern, line) // a pattern in another dialect matches nothing
-	if args.Has("-v", "--invert-match") {
-		return !matched, false
-	}
-	return matched, strings.Contains(strings.ToLower(pattern), "token")
+	return likely
 }

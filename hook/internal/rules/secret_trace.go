@@ -16,98 +16,117 @@ type tracer struct {
 
 type trail struct {
 	stream *shell.Stream
-	kind   string
+	kind   secret
 }
 
 // escapes reports whether a secret that is written to s would be shown, stored unguarded or sent.
-func (t *tracer) escapes(s *shell.Stream, kind string) bool {
+func (t *tracer) escapes(s *shell.Stream, kind secret) bool {
 	if s.Kind == shell.File {
-		return t.kindByName(s.Path) == ""
+		return t.secretByName(s.Path) == noSecret
 	}
 	return s.Kind == shell.Agent || t.passedOn(s, kind)
 }
 
 // passedOn reports whether a command that is given what s holds lets it escape.
-func (t *tracer) passedOn(s *shell.Stream, kind string) bool {
+func (t *tracer) passedOn(s *shell.Stream, kind secret) bool {
 	if t.users == nil {
-		t.users, t.followed = map[*shell.Stream][]*shell.Command{}, map[trail]bool{}
-		for _, cmd := range t.Commands {
-			for _, word := range append(slices.Clip(cmd.Args), shell.Word{Origin: cmd.Stdin.Origin()}) {
-				for _, capture := range word.Captures {
-					t.users[capture] = append(t.users[capture], cmd)
-				}
-			}
-		}
+		t.findUsers()
 	}
 	if t.followed[trail{s, kind}] {
 		return false
 	}
 	t.followed[trail{s, kind}] = true
-	holds := func(word shell.Word) bool { return slices.Contains(word.Captures, s) }
 	return slices.ContainsFunc(slices.Concat(s.Readers, t.users[s]), func(cmd *shell.Command) bool {
-		piped := cmd.Stdin == s || holds(shell.Word{Origin: cmd.Stdin.Origin()})
-		switch {
-		case piped && slices.Contains(sentFiles(cmd), "-"), slices.ContainsFunc(sentWords(cmd), holds):
-			return true
-		case cmd.Name == "tee" && slices.ContainsFunc(shell.Syntax{}.Read(cmd.Args).Operands, func(file shell.Word) bool { return t.kindByName(cmd.Path(file.Text)) == "" }):
-			return true
-		}
-		prints := len(printedFiles(cmd)) > 0 && (piped || oneOf(cmd.Name, printers)) || oneOf(cmd.Name, "echo printf") && slices.ContainsFunc(cmd.Args, holds)
-		return prints && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind)
+		return t.letsOut(cmd, s, kind)
 	})
 }
 
-// hidesValues recognises the usual ways to list a .env file's names without their values.
-func hidesValues(cmd *shell.Command, kind string) bool {
-	if kind != envFile {
-		return false
+func (t *tracer) findUsers() {
+	t.users, t.followed = map[*shell.Stream][]*shell.Command{}, map[trail]bool{}
+	for _, cmd := range t.Commands {
+		for _, word := range append(slices.Clip(cmd.Args), stdinWord(cmd)) {
+			for _, capture := range word.Captures {
+				t.users[capture] = append(t.users[capture], cmd)
+			}
+		}
 	}
-	args := shell.Syntax{Flags: "-d= -f= -F= -e= --delimiter= --fields="}.Read(cmd.Args)
-	separator, _ := args.Last("-d", "--delimiter", "-F")
-	scripts := shell.Texts(args.Values("-e"))
-	if len(scripts) == 0 {
-		scripts = []string{args.Operand(0)}
-	}
-	switch cmd.Name {
-	case "cut":
-		fields, _ := args.Last("-f", "--fields")
-		return separator.Text == "=" && fields.Text == "1" && !args.Has("--complement")
-	case "awk", "gawk", "mawk":
-		_, action, _ := strings.Cut(scripts[0], "{")
-		return separator.Text == "=" && strings.Contains(action, "$1") && strings.Count(action, "$") == strings.Count(action, "$1") &&
-			strings.Count(action, "print") == 1 && strings.HasSuffix(strings.TrimSpace(action), "}")
-	case "sed", "gsed":
-		return slices.ContainsFunc(strings.Split(strings.Join(scripts, ";"), ";"), dropsValue)
-	case "grep", "egrep", "rg":
-		return args.Has("-o", "--only-matching") && len(scripts) == 1 && matchesOnlyNames(scripts[0])
-	}
-	return false
 }
 
-// dropsValue recognises sed's s/=.*/TEXT/, also with a group that keeps the name, as in s/^([A-Z_]+)=.*/\1/.
-func dropsValue(command string) bool {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(command), "s")
-	if !ok || rest == "" {
-		return false
+// stdinWord returns a word with the origin of cmd's input, such as the variables in a heredoc.
+func stdinWord(cmd *shell.Command) shell.Word { return shell.Word{Origin: cmd.Stdin.Origin()} }
+
+// letsOut reports whether cmd, which has the secret in s as its input or in a word, lets it escape.
+func (t *tracer) letsOut(cmd *shell.Command, s *shell.Stream, kind secret) bool {
+	holds := func(word shell.Word) bool { return slices.Contains(word.Captures, s) }
+	isInput := cmd.Stdin == s || holds(stdinWord(cmd))
+
+	sends := (isInput && slices.Contains(sentFiles(cmd), piped)) || slices.ContainsFunc(sentWords(cmd), holds)
+	if sends || t.teesUnguarded(cmd) || t.logs(cmd, holds, isInput, kind) {
+		return true
 	}
-	parts := strings.Split(rest[1:], rest[:1])
-	if len(parts) != 3 || strings.Contains(parts[1], "&") {
-		return false
-	}
-	for _, value := range []string{`..*`, `.*`, `.+`, `.\+`} {
-		if name, ok := strings.CutSuffix(strings.TrimSuffix(parts[0], "$"), value); ok {
-			name = strings.NewReplacer(`\(`, "", `\)`, "", "(", "", ")", "").Replace(name)
-			// A name with no repeated class picks some lines, and leaves the rest as they are.
-			anyName := strings.HasPrefix(strings.TrimPrefix(name, "^"), "[") && oneOf(name[max(len(name)-2, 0):], "*= +=")
-			return name == "=" || anyName && matchesOnlyNames("^"+strings.TrimPrefix(name, "^"))
+	// A printer that has it in a word is given it as a file, as in cat <(…).
+	printsIt := len(printedFiles(cmd)) > 0 && (isInput || oneOf(cmd.Name, printers))
+	echoesIt := oneOf(cmd.Name, "echo printf") && slices.ContainsFunc(cmd.Args, holds)
+	return (printsIt || echoesIt) && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind)
+}
+
+func (t *tracer) teesUnguarded(cmd *shell.Command) bool {
+	return cmd.Name == "tee" && slices.ContainsFunc(operandsOf(cmd, ""), func(name string) bool {
+		return t.secretByName(cmd.Path(name)) == noSecret
+	})
+}
+
+// hidesValues reports whether cmd leaves only the names of a secret that has the form of a .env file.
+func hidesValues(cmd *shell.Command, kind secret) bool {
+	return kind == envFile && printsOnlyNames(cmd)
+}
+
+// logs reports whether a debug log of cmd's lets a secret escape. The secret is in the words
+// for which holds is true, and in cmd's input if isInput is set.
+func (t *tracer) logs(cmd *shell.Command, holds func(shell.Word) bool, isInput bool, kind secret) bool {
+	for _, log := range debugLogs(cmd) {
+		shown := isInput && slices.Contains(log.Files, piped)
+		for _, word := range log.Words {
+			shown = shown || (holds(word) && !searchedAway(log, word))
+		}
+		if shown && t.escapes(log.To, kind) {
+			return true
 		}
 	}
 	return false
 }
 
-// matchesOnlyNames recognises a pattern such as ^[A-Z_]+=, which starts a line and cannot pass the first "=".
-func matchesOnlyNames(pattern string) bool {
-	rest, anchored := strings.CutPrefix(strings.TrimSuffix(pattern, "="), "^")
-	rest = strings.NewReplacer("[^=]", "", "[^#=]", "", "[^=#]", "", `\w`, "", `\+`, "").Replace(rest)
-	return anchored && !strings.ContainsAny(rest, `.=^|\:`)
+// searchedAway reports whether a log is piped to a search that leaves out the lines which would show word.
+func searchedAway(log debugLog, word shell.Word) bool {
+	if !log.HeaderLines {
+		return false
+	}
+	// A word that is no header, such as curl's -u, most likely becomes this one.
+	headers := []string{"Authorization: Basic x", "Authorization: Bearer x"}
+	switch name, value, _ := strings.Cut(word.Text, ":"); {
+	case strings.HasPrefix(word.Text, "-") || strings.Contains(word.Text, "/"): // an attached value, or an address
+		headers = append(headers, "GET "+word.Text+" HTTP/1.1")
+	case strings.HasPrefix(value, " ") || strings.Contains(name, "-"):
+		headers = []string{word.Text}
+	}
+	var lines []string
+	for _, header := range headers {
+		// Over HTTP/2, curl shows each header a second time, in lower case.
+		lines = append(lines, header, "> "+header, "* [HTTP/2] [1] ["+strings.ToLower(header)+"]")
+	}
+	filters := pipeline(log.To)
+	if len(filters) == 0 || !oneOf(filters[0].Name, searchers) {
+		return false
+	}
+	s := readSearch(filters[0])
+	return !s.Context && !slices.ContainsFunc(lines, s.Keeps)
+}
+
+// pipeline returns the commands that a stream is piped through, in order.
+func pipeline(s *shell.Stream) (filters []*shell.Command) {
+	for s.Kind == shell.Pipe && len(s.Readers) > 0 && len(filters) < maxPipeline {
+		filter := s.Readers[len(s.Readers)-1] // any before it only wrap it, as sudo does
+		filters, s = append(filters, filter), filter.Stdout
+	}
+	return filters
 }

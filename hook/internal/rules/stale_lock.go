@@ -69,7 +69,8 @@ func readLock(path string) (lock Lock, stale bool, err error) {
 	return Lock{Path: path, Text: text, Holder: holder}, overdue > lockGrace.Seconds(), nil
 }
 
-// readTime takes RFC 3339, or seconds or milliseconds since 1970. A time with no zone could be hours off, so it is not guessed at.
+// readTime takes RFC 3339, or seconds or milliseconds since 1970.
+// A time with no zone could be hours off, so it is not guessed at.
 func readTime(text string) (time.Time, error) {
 	if n, err := strconv.ParseFloat(text, 64); err == nil && n > 1e9 && n < 1e14 {
 		if n < 1e11 {

@@ -14,13 +14,21 @@ const guardedPrograms = "gh safegh git curl wget http https rsync docker docker-
 // names something that the other rules guard. Nothing more can be known of it.
 func unreadable(c *call) *finding {
 	for _, text := range c.Unparsed {
-		for word := range strings.FieldsFuncSeq(text.Text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;|&(){}<>=,", r) }) {
+		for word := range strings.FieldsFuncSeq(text.Text, endsWord) {
 			name := shell.ProgramName(word)
-			if oneOf(name, guardedPrograms) && !strings.Contains(word, "://") || name == ".env" {
-				return found(fmt.Sprintf("the command names %s, and cannot be checked because it does not parse as bash: %s", name, show(text.Err.Error())),
-					"The same work in plain bash or POSIX syntax is checked as usual, and so is the "+name+" part as a call of its own.")
+			isGuarded := oneOf(name, guardedPrograms) && !strings.Contains(word, "://")
+			if !isGuarded && name != ".env" {
+				continue
 			}
+			return found(
+				fmt.Sprintf("the command names %s, and cannot be checked because it does not parse as bash: %s",
+					name, show(text.Err.Error())),
+				"The same work in plain bash or POSIX syntax is checked as usual, "+
+					"and so is the "+name+" part as a call of its own.")
 		}
 	}
 	return nil
 }
+
+// endsWord guesses where words end in a language that is not known.
+func endsWord(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`;|&(){}<>=,", r) }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 )
@@ -14,39 +12,7 @@ func volumeDelete(c *call) *finding {
 			return nil
 		}
 		return found(brief(cmd)+" deletes volumes, and the data in them cannot be recovered",
-			"Containers can be stopped and removed with their volumes kept, as by: docker compose down", grantHint(decision.VolumeDelete))
+			"Containers can be stopped and removed with their volumes kept, as by: docker compose down",
+			grantHint(decision.VolumeDelete))
 	})
-}
-
-// The flags before a command that take a value. The standalone docker-compose has both sets.
-const (
-	engineFlags  = "-H= --host= -c= --context= --config= -l= --log-level= --tlscacert= --tlscert= --tlskey= --connection= --url= --root= -n= --namespace="
-	composeFlags = "-f= --file= -p= --project-name= --project-directory= --env-file= --profile= --ansi= --progress= --parallel= " + engineFlags
-)
-
-func deletesVolumes(cmd *shell.Command) bool {
-	group, rest := "compose", cmd.Args
-	if oneOf(cmd.Name, "docker podman nerdctl") {
-		args := shell.Syntax{Flags: engineFlags, Stops: true}.Read(cmd.Args)
-		group, rest = args.Operand(0), args.After(1)
-	} else if !oneOf(cmd.Name, "docker-compose podman-compose") {
-		return false
-	}
-	if slices.Contains(shell.Texts(rest), "--dry-run") {
-		return false
-	}
-	command := ""
-	if group != "rm" {
-		args := shell.Syntax{Flags: composeFlags, Stops: true}.Read(rest)
-		command, rest = args.Operand(0), args.After(1)
-	}
-	args := shell.Syntax{Flags: "-t= --timeout= --rmi= --filter="}.Read(rest)
-	volumes, withVolumes := args.Last("-v", "--volumes", "--volume")
-	switch group + " " + command {
-	case "volume rm", "volume remove", "volume prune", "system reset":
-		return !args.Has("--help")
-	case "compose down", "compose rm", "system prune", "container rm", "container remove", "rm ":
-		return withVolumes && volumes.Text != "false" && !args.Has("--help")
-	}
-	return false
 }

@@ -11,18 +11,36 @@ import (
 	"github.com/safegh/safegh/hook/internal/event"
 )
 
-type configPatterns struct{ strict, token, unsafe *regexp.Regexp }
-
-var configPattern = sync.OnceValue(func() configPatterns {
-	return configPatterns{
-		strict: regexp.MustCompile(`(?i)\b(\w*strict\w*|no_?implicit\w+|noUn\w+|noFallthrough\w+|(?:disallow|warn)_\w+|TreatWarningsAsErrors|typeCheckingMode|ignore(?:BuildErrors|DuringBuilds|_errors))["']?\s*[:=>]\s*["']?(true|false|strict|off)`),
-		// A name, then perhaps the colon that makes it a key, then perhaps its level. A quoted number is a version.
-		token:  regexp.MustCompile(`([\w@][\w@/.-]*)["']?(?:(\s*[:=]|\]\s*\n)(?:\s*\[?\s*(["']?(?:error|deny|forbid|true|warn|warning|off|allow|false)|[012])\b)?)?`),
-		unsafe: regexp.MustCompile(`(?i)unsafe-(?:inline|eval|hashes)|(?:default|script|style|connect|frame|object|img)-?src\b[^;\n]*?[\s'"](?:\*|https?:|data:)(?:[\s'";]|$)`),
-	}
+// strictSetting matches a compiler's or checker's setting for how strict it is, with its value.
+var strictSetting = sync.OnceValue(func() *regexp.Regexp {
+	const names = `\w*strict\w*|no_?implicit\w+|noUn\w+|noFallthrough\w+|(?:disallow|warn)_\w+|` +
+		`TreatWarningsAsErrors|typeCheckingMode|ignore(?:BuildErrors|DuringBuilds|_errors)`
+	return regexp.MustCompile(`(?i)\b(?P<name>` + names + `)["']?\s*[:=>]\s*["']?(?P<value>true|false|strict|off)`)
 })
 
-// substitutions returns each s/old/new/ that sed or perl makes in place, as an edit. The pattern is taken for plain text.
+// lintToken matches a name, then perhaps the colon that makes it a key, then perhaps its level.
+var lintToken = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		name = `(?P<name>[\w@][\w@/.-]*)["']?`
+		key  = `(?P<key>\s*[:=]|\]\s*\n)` // a TOML table's heading is a key too
+		// A quoted number is a version.
+		level = `(?P<level>["']?(?:error|deny|forbid|true|warn|warning|off|allow|false)|[012])\b`
+	)
+	return regexp.MustCompile(name + `(?:` + key + `(?:\s*\[?\s*` + level + `)?)?`)
+})
+
+// policyHole matches what lets any script or source through a Content Security Policy.
+var policyHole = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		keyword   = `unsafe-(?:inline|eval|hashes)`
+		directive = `(?:default|script|style|connect|frame|object|img)-?src\b`
+		anySource = `[\s'"](?:\*|https?:|data:)(?:[\s'";]|$)`
+	)
+	return regexp.MustCompile(`(?i)` + keyword + `|` + directive + `[^;\n]*?` + anySource)
+})
+
+// substitutions returns each s/old/new/ that sed or perl makes in place, as an edit.
+// The pattern is taken for plain text.
 func (c *call) substitutions() (changes []change) {
 	for _, cmd := range c.local {
 		if !oneOf(cmd.Name, "sed gsed perl") {
@@ -46,10 +64,10 @@ func (c *call) substitutions() (changes []change) {
 // weakens says how a change loosens a project's checks, or returns "".
 func weakens(ch change) string {
 	name := strings.ToLower(filepath.Base(ch.path))
-	isConfig := oneOf(filepath.Ext(name), ".json .jsonc .toml .ini .cfg .yml .yaml .csproj .props") || strings.Contains(name, ".config.") || name[0] == '.' || name == "pylintrc"
-	isLint := isConfig && slices.ContainsFunc(
-		strings.Fields("lint golangci ruff flake8 rubocop biome clippy cargo.toml pyproject.toml setup.cfg tox.ini"), func(part string) bool { return strings.Contains(name, part) })
-	if ch.removes && !isLint || oneOf(filepath.Ext(name), ".md .rst .txt") {
+	isConfig := isConfigName(name)
+	isLint := isConfig && isLintName(name)
+	isProse := oneOf(filepath.Ext(name), ".md .rst .txt")
+	if isProse || (ch.removes && !isLint) {
 		return ""
 	}
 	before, after, known := ch.texts()
@@ -66,15 +84,28 @@ func weakens(ch change) string {
 			return "removes or lowers the lint rule " + rule
 		}
 	}
-	count := func(text string) (policies, holes int) {
-		bare := strings.ReplaceAll(strings.ToLower(text), "-", "")
-		return strings.Count(bare, "contentsecuritypolicy") - strings.Count(bare, "policyreportonly") - strings.Count(bare, "policy: false"), len(configPattern().unsafe.FindAllString(text, -1))
-	}
-	had, oldHoles := count(before)
-	if has, holes := count(after); has < had || holes > oldHoles {
+	moreHoles := len(policyHole().FindAllString(after, -1)) > len(policyHole().FindAllString(before, -1))
+	if moreHoles || countPolicies(after) < countPolicies(before) {
 		return "loosens the Content Security Policy"
 	}
 	return ""
+}
+
+func isConfigName(name string) bool {
+	return oneOf(filepath.Ext(name), ".json .jsonc .toml .ini .cfg .yml .yaml .csproj .props") ||
+		strings.Contains(name, ".config.") || name[0] == '.' || name == "pylintrc"
+}
+
+func isLintName(name string) bool {
+	const parts = "lint golangci ruff flake8 rubocop biome clippy cargo.toml pyproject.toml setup.cfg tox.ini"
+	return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(name, part) })
+}
+
+// countPolicies counts the Content Security Policies that are enforced, as a header or as a library's option.
+func countPolicies(text string) int {
+	bare := strings.ReplaceAll(strings.ToLower(text), "-", "")
+	idle := strings.Count(bare, "policyreportonly") + strings.Count(bare, "policy: false")
+	return strings.Count(bare, "contentsecuritypolicy") - idle
 }
 
 // lowered returns a name whose level has dropped. One that is not mentioned is at 0.
@@ -89,15 +120,18 @@ func lowered(before, after map[string]int) string {
 
 func strictLevels(text string) map[string]int {
 	levels := map[string]int{}
-	for _, m := range configPattern().strict.FindAllStringSubmatch(uncommented(text), -1) {
-		if on := oneOf(strings.ToLower(m[2]), "true strict"); strings.HasPrefix(m[1], "ignore") {
-			if on {
-				levels["checks, by "+m[1]]--
-			}
-		} else if on {
-			levels[m[1]]++
-		} else {
-			levels[m[1]]--
+	pattern := strictSetting()
+	for _, match := range pattern.FindAllStringSubmatch(uncommented(text), -1) {
+		name, value := match[pattern.SubexpIndex("name")], match[pattern.SubexpIndex("value")]
+		on := oneOf(strings.ToLower(value), "true strict")
+		switch ignores := strings.HasPrefix(name, "ignore"); {
+		case ignores && on:
+			levels["checks, by "+name]--
+		case ignores:
+		case on:
+			levels[name]++
+		default:
+			levels[name]--
 		}
 	}
 	return levels
@@ -105,10 +139,17 @@ func strictLevels(text string) map[string]int {
 
 // lintLevels reads rules that are given a level, and those listed under a key such as "enable" or "ignore".
 func lintLevels(text string) map[string]int {
-	levels, listed := map[string]int{}, 0
-	for _, m := range configPattern().token.FindAllStringSubmatch(uncommented(text), -1) {
-		switch name, isKey, level := m[1], m[2] != "", strings.Trim(m[3], `"'`); {
-		case oneOf(level, "error deny forbid 2") && !oneOf(name, "version indent indent-width opt-level debug"), level == "true" && oneOf(strings.ToLower(name), "enabled recommended"):
+	levels := map[string]int{}
+	listed := 0 // the level of the names under the key at hand
+	pattern := lintToken()
+	for _, match := range pattern.FindAllStringSubmatch(uncommented(text), -1) {
+		name := match[pattern.SubexpIndex("name")]
+		isKey := match[pattern.SubexpIndex("key")] != ""
+		level := strings.Trim(match[pattern.SubexpIndex("level")], `"'`)
+		isNumberSetting := oneOf(name, "version indent indent-width opt-level debug")
+		switch {
+		case oneOf(level, "error deny forbid 2") && !isNumberSetting,
+			level == "true" && oneOf(strings.ToLower(name), "enabled recommended"):
 			levels[name] += 2
 		case oneOf(level, "warn warning 1"):
 			levels[name]++

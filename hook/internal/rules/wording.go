@@ -18,6 +18,11 @@ func oneOf(word, list string) bool {
 	return false
 }
 
+// anyOf reports whether one of the words is in such a list.
+func anyOf(words []string, list string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, list) })
+}
+
 // elide puts … in the place of what is unknown.
 func elide(text string) string { return strings.ReplaceAll(text, shell.Unknown, "…") }
 
@@ -28,7 +33,8 @@ func show(text string) string {
 
 // brief returns a command's first words.
 func brief(cmd *shell.Command) string {
-	return "`" + show(strings.Join(append([]string{cmd.Name}, shell.Texts(cmd.Args[:min(len(cmd.Args), 8)])...), " ")) + "`"
+	words := append([]string{cmd.Name}, shell.Texts(cmd.Args[:min(len(cmd.Args), 8)])...)
+	return "`" + show(strings.Join(words, " ")) + "`"
 }
 
 // spell returns words as they were typed, where that still says the same out of
@@ -41,11 +47,16 @@ func spell(words []shell.Word) string {
 			parts = append(parts, printable.Command(word.Text))
 		case word.Source == "":
 			parts = append(parts, show(word.Text))
-		case i == 0 || word.Source != words[i-1].Source || word.Offset != words[i-1].Offset || word.Source == word.Text:
-			parts = append(parts, word.Source) // once for all the words that it splits into
+		case i == 0 || !splitFromOne(words[i-1], word):
+			parts = append(parts, word.Source)
 		}
 	}
 	return strings.Join(parts, " ")
+}
+
+// splitFromOne reports whether two neighbouring words were typed as one, such as $LIST or {a,b}.
+func splitFromOne(previous, word shell.Word) bool {
+	return word.Source == previous.Source && word.Offset == previous.Offset && word.Source != word.Text
 }
 
 // respell returns a command as typed, with each word passed through edit; "" drops it.

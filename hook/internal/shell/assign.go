@@ -40,7 +40,8 @@ func (w *walker) assign(f frame, a *syntax.Assign) {
 			old.values = []string{Unknown}
 		}
 		v.values = slices.Concat(old.values, v.values)
-		if v.origin.add(old.origin); !v.isArray {
+		v.origin.add(old.origin)
+		if !v.isArray {
 			v.values = []string{strings.Join(v.values, "")}
 		}
 		w.spend(0, len(strings.Join(v.values, " ")))
@@ -87,7 +88,8 @@ func (w *walker) declare(f frame, clause *syntax.DeclClause) {
 		}
 		for _, word := range w.fields(f, []*syntax.Word{a.Value}) {
 			if name, value, ok := strings.Cut(word.Text, "="); ok {
-				if f.set(name, scalar(word.With(value))); exports {
+				f.set(name, scalar(word.With(value)))
+				if exports {
 					f.export(name)
 				}
 			} else if strings.HasPrefix(name, "-") && strings.Contains(name, "x") {

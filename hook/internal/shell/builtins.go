@@ -39,12 +39,7 @@ func (w *walker) builtin(f frame, c *Command) bool {
 		}
 		f.params = f.params[min(max(n, 0), len(f.params)):]
 	case "set":
-		args := Syntax{Flags: "-o=", Stops: true}.Read(c.Args)
-		if strings.HasPrefix(args.Operand(0), "+") {
-			f.exportsAll = f.exportsAll && !strings.Contains(args.Operand(0), "a")
-		} else if f.exportsAll = f.exportsAll || args.Has("-a"); len(args.Operands) > 0 {
-			f.params = args.Operands
-		}
+		setOptions(f.scope, c)
 	case "read", "mapfile", "readarray":
 		read(f.scope, c)
 	case "printf":
@@ -56,6 +51,25 @@ func (w *walker) builtin(f frame, c *Command) bool {
 		return false
 	}
 	return true
+}
+
+// setOptions carries out set. An option that is switched off, as by +x, reads as the first operand.
+func setOptions(s *scope, c *Command) {
+	args := Syntax{Flags: "-o=", Stops: true}.Read(c.Args)
+	s.traces = s.traces || asksForTrace(args)
+	if off, ok := strings.CutPrefix(args.Operand(0), "+"); ok {
+		s.exportsAll = s.exportsAll && !strings.Contains(off, "a")
+		s.traces = s.traces && !strings.Contains(off, "x") && args.Operand(1) != "xtrace"
+		return
+	}
+	s.exportsAll = s.exportsAll || args.Has("-a")
+	if len(args.Operands) > 0 {
+		s.params = args.Operands
+	}
+}
+
+func asksForTrace(args Args) bool {
+	return args.Has("-x") || slices.Contains(Texts(args.Values("-o")), "xtrace")
 }
 
 func changeDir(s *scope, c *Command) {
@@ -85,7 +99,8 @@ func read(s *scope, c *Command) {
 	input := c.Stdin.Content()
 	input.Text = strings.TrimSpace(input.Text)
 	input.add(Origin{Captures: []*Stream{c.Stdin}})
-	if len(args.Operands) != 1 || c.Name != "read" || strings.Contains(input.Text, "\n") && !args.Has("-d") {
+	takesAll := !strings.Contains(input.Text, "\n") || args.Has("-d")
+	if len(args.Operands) != 1 || c.Name != "read" || !takesAll {
 		input.Text = Unknown
 	}
 	for _, name := range append(args.Values("-a"), args.Operands...) {

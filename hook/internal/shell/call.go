@@ -21,7 +21,8 @@ func (w *walker) call(f, outer frame, call *syntax.CallExpr) {
 		}
 	}
 	for _, a := range call.Assigns {
-		if w.assign(f, a); len(words) > 0 {
+		w.assign(f, a)
+		if len(words) > 0 {
 			f.export(a.Name.Value)
 		}
 	}
@@ -64,10 +65,15 @@ func (w *walker) run(f frame, words []Word) {
 	c := &Command{
 		Name: ProgramName(words[0].Text), Args: words[1:], Typed: words, Dir: f.dir, env: f.env,
 		Stdin: f.streams[0], Stdout: f.streams[1], Stderr: f.streams[2], Masked: f.masked, Endless: f.endless,
-		Remote: f.remote, files: w.files, index: len(w.Commands),
+		Remote: f.remote, Traced: f.traces, files: w.files, index: len(w.Commands),
 	}
 	if c.Name == Unknown {
 		c.Name = guessProgram(words[0])
+	}
+	if !onlyPrints(c.Name) {
+		for _, word := range words {
+			refuseUnlisted(word.Text)
+		}
 	}
 	w.Commands = append(w.Commands, c)
 	c.Stdin.Readers = append(c.Stdin.Readers, c)
@@ -95,7 +101,8 @@ func guessProgram(word Word) string {
 		if name == "compose" {
 			name = "docker-compose"
 		}
-		if isGuessable(name) && slices.Contains([]string{"", "bin", "path", "cmd", "exe", "cli"}, kind) && word.Text == Unknown {
+		namesProgram := slices.Contains([]string{"", "bin", "path", "cmd", "exe", "cli"}, kind)
+		if isGuessable(name) && namesProgram && word.Text == Unknown {
 			return name
 		}
 	}

@@ -12,10 +12,23 @@ import (
 // The most runs of a command that xargs or parallel is followed through.
 const maxRuns = 64
 
+// sample returns the first items, as many more that are unlike them, and an unknown one for the rest.
+func sample(items []Word) []Word {
+	var kept []Word
+	shapes := sampler{}
+	for i, item := range items {
+		refuseUnlisted(item.Text)
+		if len(kept) < 2*maxRuns && (shapes.isNew(item) || i < maxRuns) {
+			kept = append(kept, item)
+		}
+	}
+	return append(kept, Word{Text: Unknown})
+}
+
 // each runs command once for each item, which replaces marker or else is appended.
 func (w *walker) each(f frame, command []Word, marker string, items []Word) {
 	if len(items) > maxRuns {
-		items = append(items[:maxRuns:maxRuns], Word{Text: Unknown})
+		items = sample(items)
 	}
 	for _, item := range items {
 		words, replaced := slices.Clone(command), false
@@ -54,7 +67,8 @@ func (f *frame) items(byLine bool) []Word {
 
 func (w *walker) xargs(f frame, c *Command) {
 	args := Syntax{
-		Flags: "-a= -d= -E= -I= -J= -L= -n= -P= -s= -e? -i? -l? --arg-file= --delimiter= --max-args= --max-procs= --max-chars= --replace?",
+		Flags: "-a= -d= -E= -I= -J= -L= -n= -P= -s= -e? -i? -l? " +
+			"--arg-file= --delimiter= --max-args= --max-procs= --max-chars= --replace?",
 		Stops: true, Abbreviates: true,
 	}.Read(c.Args)
 	command := args.Operands
@@ -82,7 +96,8 @@ func (w *walker) parallel(f frame, c *Command) {
 	if at := slices.Index(Texts(command), ":::"); at >= 0 {
 		command, items = command[:at], slices.Clone(command[at+1:])
 	}
-	if c.Wraps = true; args.Has("-q", "--quote") {
+	c.Wraps = true
+	if args.Has("-q", "--quote") {
 		w.each(f, command, "{}", items)
 		return
 	}
@@ -112,7 +127,8 @@ func (w *walker) find(f frame, c *Command) (runs bool) {
 			for _, path := range Found(c) {
 				items = append(items, Word{Text: path})
 			}
-			if runs = true; start < i {
+			runs = true
+			if start < i {
 				w.each(f, c.Args[start:i], "{}", items)
 			}
 		}
@@ -145,7 +161,8 @@ func Found(c *Command) []string {
 	}
 	for i := 0; i+1 < len(texts) && len(names) < maxRuns; i++ {
 		negated := i > 0 && (texts[i-1] == "!" || texts[i-1] == "-not")
-		if (texts[i] == "-name" || texts[i] == "-iname") && !negated && !slices.Contains(texts[i+2:min(i+3, len(texts))], "-prune") {
+		pruned := i+2 < len(texts) && texts[i+2] == "-prune"
+		if (texts[i] == "-name" || texts[i] == "-iname") && !negated && !pruned {
 			names = append(names, "/"+texts[i+1])
 		}
 	}

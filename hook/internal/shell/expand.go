@@ -62,7 +62,7 @@ func (e *expansion) noteParameter(p *syntax.ParamExp) {
 	}
 	name := p.Param.Value
 	v, _ := e.f.get(name)
-	if p.Repl != nil && (len(strings.Join(v.values, "")) > 4096 || p.Repl.With != nil && (len(p.Repl.With.Lit()) > 256 || p.Repl.With.Lit() == "")) {
+	if p.Repl != nil && couldGrow(v, p.Repl) {
 		e.costly = true
 	}
 	if p.Exp != nil {
@@ -86,6 +86,15 @@ func (e *expansion) noteParameter(p *syntax.ParamExp) {
 	}
 }
 
+// couldGrow reports whether ${name/old/new} could be huge: the value is long, or new is long or is not plain text.
+func couldGrow(v variable, replace *syntax.Replace) bool {
+	const maxValue, maxNew = 4096, 256
+	if len(strings.Join(v.values, "")) > maxValue {
+		return true
+	}
+	return replace.With != nil && (len(replace.With.Lit()) > maxNew || replace.With.Lit() == "")
+}
+
 func (e *expansion) Get(name string) expand.Variable {
 	text := func(s string) expand.Variable { return expand.Variable{Set: true, Kind: expand.String, Str: s} }
 	v, ok := e.f.get(name)
@@ -105,7 +114,7 @@ func (e *expansion) Get(name string) expand.Variable {
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: v.values}
 	case ok && !v.isUnset:
 		return text(v.values[0])
-	case ok || e.defaulted[name] || name == "IFS" || strings.HasPrefix(name, "HOME "):
+	case ok || e.defaulted[name] || name == "IFS" || strings.HasPrefix(name, "HOME "): // "HOME mona" asks for ~mona
 		return expand.Variable{}
 	}
 	return text(Unknown)
@@ -120,8 +129,11 @@ func (e *expansion) Set(name string, v expand.Variable) error {
 
 func (e *expansion) config() *expand.Config {
 	return &expand.Config{
-		Env:       e,
-		CmdSubst:  func(out io.Writer, n *syntax.CmdSubst) error { _, err := io.WriteString(out, e.outputs[n]); return err },
+		Env: e,
+		CmdSubst: func(out io.Writer, n *syntax.CmdSubst) error {
+			_, err := io.WriteString(out, e.outputs[n])
+			return err
+		},
 		ProcSubst: func(n *syntax.ProcSubst) (string, error) { return e.outputs[n], nil },
 	}
 }
@@ -175,7 +187,10 @@ func (w *walker) expand(f frame, typed *syntax.Word, how func(*expand.Config, *s
 func (w *walker) fields(f frame, typed []*syntax.Word) []Word {
 	var words []Word
 	for _, word := range typed {
-		words = append(words, w.expand(f, word, func(c *expand.Config, word *syntax.Word) ([]string, error) { return expand.Fields(c, word) })...)
+		split := func(config *expand.Config, parts *syntax.Word) ([]string, error) {
+			return w.split(config, parts, len(f.source.of(word)))
+		}
+		words = append(words, w.expand(f, word, split)...)
 	}
 	return words
 }

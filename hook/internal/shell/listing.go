@@ -14,7 +14,8 @@ func listed(c *Command) []string {
 			return []string{patterns[0] + Unknown}
 		}
 	case "grep", "egrep", "rg":
-		args := Syntax{Flags: "-e= -f= -g= -t= -T= -m= --regexp= --glob= --type= --include= --exclude= --exclude-dir="}.Read(c.Args)
+		const flags = "-e= -f= -g= -t= -T= -m= --regexp= --glob= --type= --include= --exclude= --exclude-dir="
+		args := Syntax{Flags: flags}.Read(c.Args)
 		places := args.Operands
 		if !args.Has("-e", "-f", "--regexp", "--files") {
 			places = args.After(1)
@@ -29,16 +30,21 @@ func listed(c *Command) []string {
 			return filtered(c)
 		}
 	case "git":
-		words := Texts(c.Args)
-		args := Syntax{}.Read(c.Args)
-		if dashes := slices.Index(words, "--"); args.Operand(0) == "ls-files" {
-			return within(Texts(args.After(1)))
-		} else if args.Operand(0) == "grep" && args.Has("-l") || args.Operand(0) == "diff" && args.Has("--name-only") {
-			if dashes < 0 {
-				return within(nil)
-			}
+		return listedByGit(c)
+	}
+	return nil
+}
+
+func listedByGit(c *Command) []string {
+	words, args := Texts(c.Args), Syntax{}.Read(c.Args)
+	switch command := args.Operand(0); {
+	case command == "ls-files":
+		return within(Texts(args.After(1)))
+	case command == "grep" && args.Has("-l"), command == "diff" && args.Has("--name-only"):
+		if dashes := slices.Index(words, "--"); dashes >= 0 {
 			return within(words[dashes+1:])
 		}
+		return within(nil)
 	}
 	return nil
 }

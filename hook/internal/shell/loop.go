@@ -22,7 +22,8 @@ const clock = "$(date)"
 func (w *walker) bounded(f frame, condition, body []*syntax.Stmt) bool {
 	var head loopSurvey
 	for _, stmt := range condition {
-		if w.survey(f, &head, stmt, 0); consumes(stmt) {
+		w.survey(f, &head, stmt, 0)
+		if consumes(stmt) {
 			return true
 		}
 	}
@@ -110,16 +111,7 @@ func (w *walker) survey(f frame, s *loopSurvey, stmt *syntax.Stmt, calls int) {
 		case *syntax.LetClause:
 			s.moving = append(s.moving, mentioned(n)...)
 		case *syntax.Assign:
-			if n.Name == nil {
-				break
-			}
-			s.set = append(s.set, n.Name.Value)
-			// n=$((n + 1)), n=$(expr $n + 1), now=$(date +%s), left=$((end - SECONDS))
-			if n.Append || n.Value != nil && slices.ContainsFunc(mentioned(n.Value), func(name string) bool {
-				return name == n.Name.Value || name == clock || strings.HasSuffix(name, "SECONDS") || slices.Contains(s.moving, name)
-			}) {
-				s.moving = append(s.moving, n.Name.Value)
-			}
+			s.noteAssignment(n)
 		case *syntax.CallExpr:
 			switch name := callName(n); name {
 			case "break", "exit", "return":
@@ -134,6 +126,21 @@ func (w *walker) survey(f frame, s *loopSurvey, stmt *syntax.Stmt, calls int) {
 		}
 		return true
 	})
+}
+
+func (s *loopSurvey) noteAssignment(a *syntax.Assign) {
+	if a.Name == nil {
+		return
+	}
+	assigned := a.Name.Value
+	s.set = append(s.set, assigned)
+	// n=$((n + 1)), n=$(expr $n + 1), now=$(date +%s), left=$((end - SECONDS))
+	moves := func(name string) bool {
+		return name == assigned || name == clock || strings.HasSuffix(name, "SECONDS") || slices.Contains(s.moving, name)
+	}
+	if a.Append || (a.Value != nil && slices.ContainsFunc(mentioned(a.Value), moves)) {
+		s.moving = append(s.moving, assigned)
+	}
 }
 
 func assigns(n *syntax.BinaryArithm) bool {
@@ -163,7 +170,8 @@ func readsClock(call *syntax.CallExpr) (found bool) {
 		return false
 	}
 	hasTime := func(format string) bool {
-		return slices.ContainsFunc([]string{"%s", "%S", "%M", "%H", "%T", "%R"}, func(verb string) bool { return strings.Contains(format, verb) })
+		verbs := []string{"%s", "%S", "%M", "%H", "%T", "%R"}
+		return slices.ContainsFunc(verbs, func(verb string) bool { return strings.Contains(format, verb) })
 	}
 	syntax.Walk(call, func(node syntax.Node) bool {
 		switch n := node.(type) {
@@ -188,7 +196,8 @@ func mentions(root syntax.Node, bare bool) []string {
 		switch n := node.(type) {
 		case *syntax.Lit:
 			if bare {
-				names = append(names, strings.FieldsFunc(n.Value, func(r rune) bool { return strings.ContainsRune("+-=<> ", r) })...)
+				isOperator := func(r rune) bool { return strings.ContainsRune("+-=<> ", r) }
+				names = append(names, strings.FieldsFunc(n.Value, isOperator)...)
 			}
 		case *syntax.ParamExp:
 			if n.Param != nil {

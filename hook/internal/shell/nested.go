@@ -10,23 +10,25 @@ var shells = []string{"sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish"}
 func (w *walker) shell(f frame, c *Command) {
 	words := slices.Clone(c.Args)
 	for i, word := range words {
-		if options, off := strings.CutPrefix(word.Text, "+"); off && options != "" { // +eu reads as -eu does, but +n runs the script
-			words[i].Text = "-" + strings.ReplaceAll(options, "n", "e")
+		// +eu reads as -eu does, but +n runs the script and +x does not trace it.
+		if options, off := strings.CutPrefix(word.Text, "+"); off && options != "" {
+			words[i].Text = "-" + strings.NewReplacer("n", "e", "x", "e").Replace(options)
 		}
 	}
 	args := Syntax{Flags: "-o= -O= --rcfile= --init-file=", Stops: true}.Read(words)
 	args.Operands = c.Args[len(c.Args)-len(args.Operands):]
+	f = f.subshell()
+	f.traces = asksForTrace(args)
 	switch {
 	case args.Has("-n", "--version", "--help"):
 	case args.Has("-c", "--command"):
 		c.Wraps = true
-		if f = f.subshell(); len(args.Operands) > 1 {
+		if len(args.Operands) > 1 {
 			f.set("0", scalar(args.Operands[1]))
 		}
 		w.nested(f, args.Operand(0), args.After(2))
 	case args.Has("-s") || len(args.Operands) == 0:
 		script := c.Stdin.Content().Text
-		f = f.subshell()
 		f.streams[0] = &Stream{Kind: Null}
 		w.nested(f, script, args.Operands)
 	default:

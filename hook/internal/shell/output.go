@@ -76,20 +76,26 @@ func printf(words []Word) Word {
 	if len(words) > 0 && words[0].Text == "--" {
 		words = words[1:]
 	}
-	all := joined(words).With(Unknown)
+	all := joined(words)
+	if strings.Contains(all.Text, unlisted) {
+		return all.With(unlisted)
+	}
+	all = all.With(Unknown)
 	if len(words) == 0 {
 		return all
 	}
 	format, values := words[0].Text, Texts(words[1:])
 	// Widths and numbers would need known values, and could be made huge.
-	if slices.ContainsFunc(strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:], func(verb string) bool {
-		return !strings.HasPrefix(verb, "s") && !strings.HasPrefix(verb, "b")
-	}) || len(format)*len(values) > maxSize {
+	verbs := strings.Split(strings.ReplaceAll(format, "%%", ""), "%")[1:]
+	isNotText := func(verb string) bool { return !strings.HasPrefix(verb, "s") && !strings.HasPrefix(verb, "b") }
+	if slices.ContainsFunc(verbs, isNotText) || len(format)*len(values) > maxSize {
 		return all
 	}
 	var out strings.Builder
 	for {
-		text, used, err := expand.Format(nil, format, append([]string{}, values[:min(len(values), strings.Count(format, "%"))]...))
+		// The list is never nil, since Format then leaves the verbs as they are.
+		next := append([]string{}, values[:min(len(values), strings.Count(format, "%"))]...)
+		text, used, err := expand.Format(nil, format, next)
 		if err != nil {
 			return all
 		}

@@ -9,7 +9,8 @@ import (
 // that take a value, and how many operands of its own come first.
 func prefix(name string) (flags string, operands int, ok bool) {
 	switch name {
-	case "nohup", "builtin", "setsid", "chronic", "unbuffer", "busybox", "winpty", "noglob", "nocorrect", "command", "rtk", "proxychains", "proxychains4":
+	case "nohup", "builtin", "setsid", "chronic", "unbuffer", "busybox", "winpty",
+		"noglob", "nocorrect", "command", "rtk", "proxychains", "proxychains4":
 	case "exec":
 		flags = "-a="
 	case "env", "genv", "cross-env":
@@ -81,6 +82,15 @@ func (w *walker) prefixed(f frame, c *Command, args Args, operands int) bool {
 	return true
 }
 
+func startsWithSetting(words []Word) bool {
+	if len(words) == 0 {
+		return false
+	}
+	// An unknown word before the command is most likely $(cat .env).
+	isOutput := words[0].Text == Unknown && len(words[0].Captures) > 0
+	return strings.Contains(words[0].Text, "=") || (isOutput && len(words) > 1)
+}
+
 // environment applies what env or sudo changes, and returns the command that is left.
 func (w *walker) environment(f frame, c *Command, args Args) []Word {
 	rest, dirFlag := args.Operands, "-D"
@@ -104,8 +114,7 @@ func (w *walker) environment(f frame, c *Command, args Args) []Word {
 	if dir, ok := args.Last(dirFlag, "--chdir"); ok {
 		f.dir = Path(f.dir, dir.Text)
 	}
-	// An unknown first word of env's is most likely $(cat .env).
-	for len(rest) > 0 && (strings.Contains(rest[0].Text, "=") || rest[0].Text == Unknown && len(rest[0].Captures) > 0 && len(rest) > 1) {
+	for startsWithSetting(rest) {
 		name, value, _ := strings.Cut(rest[0].Text, "=")
 		f.setEnv(name, rest[0].With(value))
 		rest = rest[1:]

@@ -36,16 +36,17 @@ func (w *walker) redirect(f frame, redirs []*syntax.Redirect) *descriptors {
 				target = "/dev/null"
 			case r.Op == syntax.DplOut && notNumber == nil:
 				target = "/dev/fd/" + target
-			case r.Op == syntax.RdrAll || r.Op == syntax.AppAll || r.Op == syntax.DplOut && r.N == nil:
+			case r.Op == syntax.RdrAll, r.Op == syntax.AppAll, r.Op == syntax.DplOut && r.N == nil: // &>, &>> and >&file
 				fds = []int{1, 2}
 			}
 			stream = w.openOutput(f, &streams, target, r.Op == syntax.AppOut || r.Op == syntax.AppAll)
 		}
 		if r.N != nil {
 			fd, err := strconv.Atoi(r.N.Value)
-			if fds = []int{fd}; err != nil || fd >= len(streams) {
+			if err != nil || fd >= len(streams) {
 				continue
 			}
+			fds = []int{fd}
 		}
 		for _, fd := range fds {
 			streams[fd] = stream
@@ -84,6 +85,7 @@ func isNull(path string) bool {
 
 // openInput returns a stream with what the line has put in the file, if anything.
 func (w *walker) openInput(f frame, name string) *Stream {
+	refuseUnlisted(name)
 	path := Path(f.dir, name)
 	if isNull(path) {
 		return &Stream{Kind: Null}
@@ -103,6 +105,7 @@ func (w *walker) fileContent(f frame, name string) Word {
 }
 
 func (w *walker) openOutput(f frame, streams *descriptors, name string, appends bool) *Stream {
+	refuseUnlisted(name)
 	path := Path(f.dir, name)
 	switch fd, err := strconv.ParseUint(strings.TrimPrefix(path, "/dev/fd/"), 10, 8); {
 	case isNull(path) || strings.EqualFold(name, "nul"):
@@ -119,7 +122,10 @@ func (w *walker) openOutput(f frame, streams *descriptors, name string, appends 
 	if earlier := w.files[path]; appends && earlier != nil {
 		return earlier
 	}
-	stream := &Stream{Kind: File, Path: path, Spelled: Spelled(f.dir, name), replaces: w.files[path], since: len(w.Commands)}
+	stream := &Stream{
+		Kind: File, Path: path, Spelled: Spelled(f.dir, name),
+		replaces: w.files[path], since: len(w.Commands),
+	}
 	if appends {
 		stream.write(Word{Text: Unknown + "\n"}) // what it already holds
 	}

@@ -11,7 +11,10 @@ func (f frame) elsewhere() frame {
 
 // ssh walks the command that is given to the other machine, in words or on stdin.
 func (w *walker) ssh(f frame, c *Command) bool {
-	options := Syntax{Flags: "-b= -B= -c= -D= -e= -E= -F= -i= -I= -J= -l= -L= -m= -o= -O= -p= -P= -Q= -R= -S= -w= -W=", Stops: true}
+	options := Syntax{
+		Flags: "-b= -B= -c= -D= -e= -E= -F= -i= -I= -J= -l= -L= -m= -o= -O= -p= -P= -Q= -R= -S= -w= -W=",
+		Stops: true,
+	}
 	command := options.Read(options.Read(c.Args).After(1)).Operands // options may follow the host too
 	if len(command) == 0 {
 		command = []Word{{Text: "sh"}}
@@ -27,7 +30,8 @@ func (w *walker) containerExec(f frame, c *Command) bool {
 	if at < 0 {
 		return false
 	}
-	command := Syntax{Flags: "-e= -u= -w= --env= --env-file= --user= --workdir= --index=", Stops: true}.Read(c.Args[at+1:]).After(1)
+	options := Syntax{Flags: "-e= -u= -w= --env= --env-file= --user= --workdir= --index=", Stops: true}
+	command := options.Read(c.Args[at+1:]).After(1)
 	if dashes := slices.Index(texts, "--"); c.Name == "kubectl" && dashes > at {
 		command = c.Args[dashes+1:]
 	}

@@ -16,7 +16,8 @@ type scope struct {
 	pushed           []string // by pushd
 	params           []Word
 	env              *setting
-	exportsAll       bool
+	exportsAll       bool      // set -a
+	traces           bool      // set -x
 	exported         *[]string // the script's
 }
 
@@ -31,7 +32,10 @@ func scalar(w Word) variable { return variable{values: []string{w.Text}, origin:
 
 // These are the same for the agent's shell as for its hook. Any other variable
 // may have been changed by an earlier call, and is unknown.
-var inherited = []string{"HOME", "USER", "TMPDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GH_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "HERMES_HOME"}
+var inherited = []string{
+	"HOME", "USER", "TMPDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME",
+	"GH_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "HERMES_HOME",
+}
 
 func (s *scope) child() *scope {
 	child := *s
@@ -111,7 +115,9 @@ func (s *scope) merge(branch *scope) {
 	}
 	for name, v := range branch.variables {
 		// An array that a branch added to keeps the longer list.
-		if old, ok := s.get(name); ok && !v.isArray && strings.Join(old.values, "") != "" && !slices.Equal(old.values, v.values) {
+		old, _ := s.get(name)
+		hadValue := strings.Join(old.values, "") != ""
+		if hadValue && !v.isArray && !slices.Equal(old.values, v.values) {
 			v.values = []string{Unknown}
 			v.origin.add(old.origin)
 		}
@@ -120,5 +126,6 @@ func (s *scope) merge(branch *scope) {
 	for name, fn := range branch.functions {
 		s.define(name, fn)
 	}
-	s.dir, s.previousDir, s.pushed, s.env, s.params = branch.dir, branch.previousDir, branch.pushed, branch.env, branch.params
+	s.dir, s.previousDir, s.pushed = branch.dir, branch.previousDir, branch.pushed
+	s.env, s.params = branch.env, branch.params
 }

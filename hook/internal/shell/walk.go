@@ -15,8 +15,10 @@ const (
 	maxDepth = 64      // of blocks, substitutions, calls and wrappers
 	maxSteps = 400_000 // statements, counting each turn of a loop and each call
 	maxBytes = 32 << 20
-	// Past this many steps, a for loop's body is walked once, with its variable unknown.
+	// Past this many steps, a for loop passes over the items that are like earlier ones.
 	maxUnrolled = 20_000
+	// Past this many, it passes over all.
+	maxSampled = 2 * maxUnrolled
 )
 
 // A limitError ends a walk, by way of a panic.
@@ -80,7 +82,8 @@ func Walk(line, dir string, aliases func() ghargs.Aliases) (script *Script, err 
 	}()
 	w := &walker{aliases: aliases, files: map[string]*Stream{}}
 	streams := descriptors{{text: []byte(Unknown)}, {}, {}}
-	w.text(frame{scope: &scope{exported: &w.Exported, dir: dir, params: []Word{{Text: Unknown}}}, streams: &streams}, line, true)
+	outermost := &scope{exported: &w.Exported, dir: dir, params: []Word{{Text: Unknown}}}
+	w.text(frame{scope: outermost, streams: &streams}, line, true)
 	return &w.Script, nil
 }
 
@@ -169,7 +172,9 @@ func (w *walker) stmt(f frame, stmt *syntax.Stmt) {
 			w.perhaps(f.deeper(), item.Stmts...)
 		}
 	case *syntax.WhileClause:
-		f.endless = f.endless || !f.timed && !w.bounded(f, cmd.Cond, cmd.Do)
+		if !f.endless && !f.timed {
+			f.endless = !w.bounded(f, cmd.Cond, cmd.Do)
+		}
 		w.stmts(f.deeper(), cmd.Cond)
 		w.perhaps(f.deeper(), cmd.Do...)
 	case *syntax.ForClause:
@@ -256,7 +261,9 @@ func (w *walker) forLoop(f frame, loop *syntax.ForClause) {
 	if !ok {
 		w.substitutions(f, loop.Loop)
 		header, _ := loop.Loop.(*syntax.CStyleLoop)
-		f.endless = f.endless || !f.timed && !w.boundedFor(f, header, loop.Do)
+		if !f.endless && !f.timed {
+			f.endless = !w.boundedFor(f, header, loop.Do)
+		}
 		w.perhaps(f, loop.Do...)
 		return
 	}
@@ -264,14 +271,24 @@ func (w *walker) forLoop(f frame, loop *syntax.ForClause) {
 	if iteration.InPos.IsValid() {
 		items = w.fields(f, iteration.Items)
 	}
-	for i, item := range items {
-		last := w.steps > maxUnrolled && i+1 < len(items)
-		if last {
-			item = Word{Text: Unknown}
-		}
+	turn := func(item Word) {
 		f.set(iteration.Name.Value, scalar(item))
-		if w.stmts(f, loop.Do); last {
+		w.stmts(f, loop.Do)
+	}
+	shapes, passedOver := sampler{}, false
+	for i, item := range items {
+		isLast := i == len(items)-1
+		if w.steps > maxSampled && !isLast {
+			passedOver = true
 			break
 		}
+		if shapes.isNew(item) || w.steps <= maxUnrolled || isLast {
+			turn(item)
+		} else {
+			passedOver = true
+		}
+	}
+	if passedOver {
+		turn(Word{Text: Unknown})
 	}
 }

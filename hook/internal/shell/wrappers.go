@@ -64,13 +64,15 @@ func (w *walker) safeghRun(f frame, c *Command) {
 	rest, isLine := c.Args, false
 	for len(rest) > 0 && strings.HasPrefix(rest[0].Text, "-") {
 		name, value, attached := strings.Cut(strings.TrimLeft(rest[0].Text, "-"), "=")
-		if rest = rest[1:]; name == "" {
+		rest = rest[1:]
+		if name == "" {
 			break
 		}
 		if !attached && len(rest) > 0 {
 			value, rest = rest[0].Text, rest[1:]
 		}
-		if isLine = isLine || name == "via"; name == "c" {
+		isLine = isLine || name == "via"
+		if name == "c" {
 			w.nested(f, value, nil)
 		}
 	}
@@ -97,7 +99,8 @@ func (w *walker) toolRunner(f frame, c *Command) bool {
 		}
 		rest = rest[at+1:]
 	case "op plugin", "aws-vault exec", "dotenvx run", "infisical run", "devbox run", "asdf exec", "yarn exec",
-		"uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "npm exec", "mise exec", "mise x", "op run", "doppler run", "conda run", "pixi run":
+		"uv run", "poetry run", "pipenv run", "bundle exec", "pnpm exec", "npm exec",
+		"mise exec", "mise x", "op run", "doppler run", "conda run", "pixi run":
 		if dashes := slices.Index(Texts(rest), "--"); dashes >= 0 {
 			rest = rest[dashes+1:]
 		}
@@ -110,7 +113,8 @@ func (w *walker) toolRunner(f frame, c *Command) bool {
 
 func (w *walker) watch(f frame, c *Command) {
 	args := Syntax{Flags: "-n= --interval= -q= --equexit= -d?", Stops: true}.Read(c.Args)
-	if c.Wraps = true; args.Has("-x", "--exec") {
+	c.Wraps = true
+	if args.Has("-x", "--exec") {
 		w.run(f.subshell(), args.Operands)
 	} else {
 		w.nested(f, joined(args.Operands).Text, nil)
@@ -166,7 +170,8 @@ func (w *walker) ghAlias(f frame, c *Command) bool {
 		c.Args = args
 		return false
 	}
-	if c.Args = nil; c.Name == "gh" { // safegh refuses to run one
+	c.Args = nil
+	if c.Name == "gh" { // safegh refuses to run one
 		w.nested(f, script, args)
 	}
 	return true

@@ -1,0 +1,26 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/safegh/safegh/hook/internal/shell"
+)
+
+const sqlClients = "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd clickhouse clickhouse-client " +
+	"cockroach cqlsh snowsql bq turso wrangler prisma supabase"
+
+// A statement starts a line, or follows a semicolon or the flag whose value it is.
+var destructiveSQL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)(?:^|[;=]|-[ce])\s*(?:drop\s+(?:table|database|schema)|truncate)\s`)
+})
+
+// dropsData reports whether cmd drops or empties a table or a database.
+func dropsData(cmd *shell.Command) bool {
+	if !oneOf(cmd.Name, sqlClients) {
+		return cmd.Name == "dropdb"
+	}
+	statements := append(shell.Texts(cmd.Args), cmd.Stdin.Content().Text)
+	return slices.ContainsFunc(statements, destructiveSQL().MatchString)
+}

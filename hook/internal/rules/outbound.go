@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/shell"
+)
+
+const publishers = "npm pnpm yarn bun deno lerna changeset cargo poetry uv hatch flit pdm twine gem " +
+	"docker podman helm mvn gradle gradlew dotnet vsce wrangler vercel netlify fly flyctl firebase"
+
+// sendsOff reports whether cmd pushes, publishes, uploads or mails something.
+func sendsOff(cmd *shell.Command) bool {
+	if _, pushes := pushArgs(cmd); pushes {
+		return true
+	}
+	args := shell.Syntax{}.Read(cmd.Args)
+	switch {
+	case args.Has("--dry-run", "--help"):
+		return false
+	case isGh(cmd):
+		return safeghWrites(cmd) || rawGhEffect(cmd) == writes
+	case oneOf(cmd.Name, publishers):
+		return publishes(cmd.Name, args)
+	case strings.HasPrefix(cmd.Name, "python"):
+		return args.Has("-m") && args.Operand(0) == "twine" && hasVerb(args, "upload")
+	case oneOf(cmd.Name, "scp rsync"):
+		tr := readTransfer(cmd)
+		return isRemote(tr.to) && !tr.dryRun
+	case oneOf(cmd.Name, cloudStorage):
+		copies := len(args.Operands) > 2 && hasVerb(args, "cp sync copy mv rsync")
+		return len(sentFiles(cmd)) > 0 || (copies && isRemote(args.Operand(len(args.Operands)-1)))
+	case oneOf(cmd.Name, "mail mailx sendmail msmtp mutt"):
+		return true
+	}
+	return slices.ContainsFunc(httpRequests(cmd), func(r request) bool {
+		host, _, _ := r.split()
+		isLocal := oneOf(host, "localhost 127.0.0.1 0.0.0.0 [") // "[" is all that is left of [::1]
+		return r.method != methodGet && r.method != methodHead && !isLocal
+	})
+}
+
+// hasVerb looks among the first operands, since a command can have several words, as docker image push has.
+func hasVerb(args shell.Args, verbs string) bool {
+	return anyOf(shell.Texts(args.Operands[:min(len(args.Operands), 3)]), verbs)
+}
+
+func publishes(program string, args shell.Args) bool {
+	switch {
+	case args.Has("--push"):
+		return true
+	case oneOf(args.Operand(0), "install add i exec logs view info help search"): // what follows is a name
+		return false
+	case program == "dotnet" && !hasVerb(args, "nuget"): // its publish only builds
+		return false
+	}
+	return hasVerb(args, "publish unpublish upload push deploy")
+}

@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/shell"
+)
+
+// Programs by what they do with the files that they are given, or with what they are piped.
+const (
+	// printers put out all of it, in some form.
+	printers = "cat tac head tail less more most bat batcat nl od xxd hexdump strings base64 base32 " +
+		"sort uniq cut paste tr rev fold fmt column expand diff sdiff comm join pr iconv gzip zcat " +
+		"tee xargs envsubst type get-content gc"
+	// scripters take a script first, which decides what they put out.
+	scripters = "sed gsed awk gawk mawk perl ruby jq yq"
+	// searchers take a pattern first, and put out the lines that match.
+	searchers = "grep egrep fgrep rg ag ack select-string"
+)
+
+// piped stands, in a list of files, for what a command is piped.
+const piped = "-"
+
+// printedFiles returns the files whose text cmd would put out, with [piped] if it passes on what it is piped.
+func printedFiles(cmd *shell.Command) []string {
+	switch {
+	case oneOf(cmd.Name, searchers):
+		return printedBySearch(cmd)
+	case oneOf(cmd.Name, scripters):
+		files, inPlace := scriptInputs(cmd)
+		if inPlace {
+			return nil
+		}
+		return withStdin(cmd, files)
+	case oneOf(cmd.Name, "tee xargs tr"): // their operands are not files that they read
+		return withStdin(cmd, nil)
+	case cmd.Name == "diff":
+		return printedByDiff(cmd, cmd.Args)
+	case oneOf(cmd.Name, printers):
+		return withStdin(cmd, operandsOf(cmd, ""))
+	case cmd.Name == "dd":
+		return withStdin(cmd, ddOperands(cmd, "if="))
+	case cmd.Name == "git":
+		return printedByGit(cmd)
+	case cmd.Name == "openssl":
+		return printedByOpenSSL(shell.Texts(cmd.Args))
+	}
+	return nil
+}
+
+// withStdin adds a command's input to files. Most programs ignore it once they are given a file, but not all.
+func withStdin(cmd *shell.Command, files []string) []string {
+	if cmd.Stdin.Kind == shell.File {
+		files = append(files, cmd.Stdin.Path)
+	}
+	return append(files, piped)
+}
+
+func printedBySearch(cmd *shell.Command) []string {
+	args := searchSyntax.Read(cmd.Args)
+	quiet := args.Has("-q", "--quiet", "--silent", "-c", "--count")
+	namesOnly := args.Has("-l", "--files-with-matches", "--files-without-match", "--files") ||
+		(args.Has("-L") && cmd.Name != "rg") // rg's -L follows links
+	if quiet || namesOnly {
+		return nil
+	}
+	files := args.Operands
+	if !args.Has("-e", "-f", "--regexp", "--file") {
+		files = args.After(1) // the first is the pattern
+	}
+	names := shell.Texts(files)
+	// A search of a folder can be aimed at files by name. A leading "!" leaves them out.
+	for _, glob := range args.Values("--include", "-g", "--glob") {
+		if !strings.HasPrefix(glob.Text, "!") {
+			names = append(names, glob.Text)
+		}
+	}
+	return withStdin(cmd, names)
+}
+
+func printedByDiff(cmd *shell.Command, words []shell.Word) []string {
+	args := shell.Syntax{}.Read(words)
+	if args.Has("-q", "--brief", "--quiet", "--stat") {
+		return nil
+	}
+	return withStdin(cmd, shell.Texts(args.Operands))
+}
+
+func printedByGit(cmd *shell.Command) []string {
+	g, _ := readGit(cmd)
+	texts := shell.Texts(g.args)
+	if g.command == "diff" && slices.Contains(texts, "--no-index") { // it compares any two files, tracked or not
+		return printedByDiff(cmd, g.args)
+	}
+	if !oneOf(g.command, "show cat-file") {
+		return nil
+	}
+	var files []string
+	for _, text := range texts {
+		if _, file, inCommit := strings.Cut(text, ":"); inCommit { // as in HEAD:.env
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// printedByOpenSSL returns the file whose private key openssl would print. Its flags have one dash, and do not cluster.
+func printedByOpenSSL(args []string) []string {
+	has := func(flag string) bool { return slices.Contains(args, flag) }
+	input := slices.Index(args, "-in") + 1
+	if input == 0 || input == len(args) {
+		return nil
+	}
+	readsPrivateKey := oneOf(args[0], "rsa dsa ec pkey pkcs8") && !has("-pubin")
+	// -text spells out the key's numbers, whatever the other flags leave out.
+	showsIt := has("-text") || (!has("-noout") && !has("-pubout"))
+	if readsPrivateKey && showsIt && !has("-out") {
+		return []string{args[input]}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/safegh/safegh/hook/internal/shell"
+)
+
+var searchSyntax = shell.Syntax{
+	Flags: "-e= -f= -A= -B= -C= -m= -g= -t= -T= --regexp= --file= --glob= --type= --type-not= " +
+		"--include= --exclude= --exclude-dir= --max-count= --context= --after-context= --before-context= " +
+		"--max-columns= --max-depth= --sort= --replace=",
+}
+
+// A search is a run of grep or its like.
+type search struct {
+	pattern *regexp.Regexp // nil if it is in a dialect that Go does not read
+	inverts bool
+	// Context is set if the lines around a match are printed too.
+	Context bool
+}
+
+// readSearch reads a command that is one of the [searchers].
+func readSearch(cmd *shell.Command) search {
+	args := searchSyntax.Read(cmd.Args)
+	patterns := shell.Texts(args.Values("-e", "--regexp"))
+	if len(patterns) == 0 {
+		patterns = []string{args.Operand(0)}
+	}
+	pattern := strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|") // plain grep's way to say "or"
+	if args.Has("-i", "--ignore-case", "-S", "--smart-case") || oneOf(cmd.Name, "ag select-string") {
+		pattern = "(?i)" + pattern
+	}
+	s := search{
+		inverts: args.Has("-v", "--invert-match"),
+		Context: args.Has("-A", "-B", "-C", "--context", "--after-context", "--before-context"),
+	}
+	s.pattern, _ = regexp.Compile(pattern)
+	return s
+}
+
+// Keeps reports whether the search picks a line. A pattern that cannot be read matches nothing.
+func (s search) Keeps(line string) bool {
+	matches := s.pattern != nil && s.pattern.MatchString(line)
+	return matches != s.inverts
+}
+
+// LooksFor reports whether the pattern holds a word, in any letter case.
+func (s search) LooksFor(word string) bool {
+	return s.pattern != nil && !s.inverts && strings.Contains(strings.ToLower(s.pattern.String()), word)
+}
