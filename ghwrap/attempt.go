@@ -2,9 +2,9 @@ package ghwrap
 
 import (
 	"slices"
+	"sync"
 
-	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/gitwire"
+	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/internal/journal"
 )
 
@@ -12,7 +12,7 @@ import (
 type Attempt struct {
 	journal.Entry
 	// Refusal is set if a rule stopped the write.
-	Refusal *decision.Decision
+	Refusal *Decision
 	// Request shows what would have been sent. It is set in a dry run, where a
 	// write that passes has no outcome.
 	Request string
@@ -21,81 +21,88 @@ type Attempt struct {
 	// Tolerable marks a REST failure. gh expects some, such as a branch that is already gone.
 	Tolerable bool
 
-	key     string // the same for a retry
-	creates bool   // it makes a new repository
-	push    *gitwire.Push
-}
-
-// Refuse journals and announces a refusal that a command made by itself, and
-// returns it. One that the gate made has been through that already.
-func (g *Gate) Refuse(action, target string, refusal *decision.Decision) error {
-	if slices.ContainsFunc(g.Attempts(), func(a Attempt) bool { return a.Refusal == refusal }) {
-		return refusal
-	}
-	return g.refuse(&Attempt{Entry: journal.Entry{Action: action, Target: target, UID: g.peer}, Refusal: refusal})
-}
-
-func (g *Gate) refuse(a *Attempt) error {
-	a.Outcome, a.Rule, a.Detail = journal.Refused, a.Refusal.Rule, a.Refusal.Reason
-	g.opts.Notify(a.Refusal)
-	g.record(a)
-	return a.Refusal
-}
-
-// hold keeps only the first write of a dry run: what gh does after it failed is of no interest.
-func (g *Gate) hold(call *call, a *Attempt) error {
-	err := ErrDryRun
-	g.holdOnce.Do(func() {
-		a.Request = call.preview()
-		if a.Refusal != nil {
-			err = g.refuse(a)
-		} else {
-			g.record(a)
-		}
-	})
-	return err
-}
-
-// record ignores a journal that fails now: a refusal stands without it, and a
-// write was entered before it was sent.
-func (g *Gate) record(a *Attempt) {
-	if !g.opts.DryRun {
-		_ = journal.Append(&a.Entry)
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if a.Outcome == journal.Sent {
-		g.attempts = slices.DeleteFunc(g.attempts, func(old *Attempt) bool {
-			return old.key == a.key && (old.Outcome == journal.Unknown || old.Outcome == journal.Failed)
-		})
-	}
-	g.attempts = append(g.attempts, a)
+	fingerprint string // the same for a retry
 }
 
 // Attempts returns the writes so far, less those whose retry succeeded.
-func (g *Gate) Attempts() []Attempt {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	attempts := make([]Attempt, len(g.attempts))
-	for i, a := range g.attempts {
-		attempts[i] = *a
+func (g *Gate) Attempts() []Attempt { return g.ledger.list() }
+
+// A ledger is what became of one command's writes. It keeps none of their bodies.
+type ledger struct {
+	mu        sync.Mutex
+	attempts  []Attempt
+	previewed bool
+}
+
+// add reports whether the record counts. Of a dry run only the first write does:
+// what a command does after that one has failed is of no interest.
+func (l *ledger) add(record *gate.Record) bool {
+	a := Attempt{
+		Entry: record.Entry, Refusal: record.Refusal, Request: record.Preview,
+		Check: record.Check, Tolerable: record.Tolerable,
 	}
-	return attempts
+	if record.Write != nil {
+		a.fingerprint = record.Write.Fingerprint
+	}
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if a.Request != "" && l.previewed {
+		return false
+	}
+	l.previewed = l.previewed || a.Request != ""
+	if a.Outcome == journal.Sent {
+		l.attempts = slices.DeleteFunc(l.attempts, a.retries)
+	}
+	l.attempts = append(l.attempts, a)
+	return true
+}
+
+// retries reports whether a is the very write that an earlier attempt did not get through.
+func (a Attempt) retries(earlier Attempt) bool {
+	unsettled := earlier.Outcome == journal.Unknown || earlier.Outcome == journal.Failed
+	return unsettled && a.fingerprint != "" && a.fingerprint == earlier.fingerprint
+}
+
+// amend replaces an attempt's entry with a later one of the same ID.
+func (l *ledger) amend(entry journal.Entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for i := range l.attempts {
+		if l.attempts[i].ID == entry.ID {
+			l.attempts[i].Entry = entry
+		}
+	}
+}
+
+func (l *ledger) list() []Attempt {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return append([]Attempt{}, l.attempts...)
 }
 
 // Unsure reports whether the last write was sent and its outcome is unknown.
+//
+// Deprecated: With concurrent writes the last one may be another's. Look for an [UnknownOutcome] instead.
 func (g *Gate) Unsure() bool {
-	attempts := g.Attempts()
-	return len(attempts) > 0 && attempts[len(attempts)-1].Outcome == journal.Unknown
+	_, unsure := g.lastUnknown()
+	return unsure
 }
 
 // Confirm records that the last write, whose outcome was unknown, was read back at url.
+//
+// Deprecated: Use [UnknownOutcome.Confirm].
 func (g *Gate) Confirm(url string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if n := len(g.attempts); n > 0 && g.attempts[n-1].Outcome == journal.Unknown {
-		a := g.attempts[n-1]
-		a.Outcome, a.URL, a.Detail = journal.Sent, url, a.Detail+"; it was then read back"
-		_ = journal.Append(&a.Entry) // at worst the journal still says unknown
+	if last, unsure := g.lastUnknown(); unsure {
+		g.confirm(last.Entry, url)
 	}
 }
+
+func (g *Gate) lastUnknown() (last Attempt, ok bool) {
+	if attempts := g.Attempts(); len(attempts) > 0 {
+		last = attempts[len(attempts)-1]
+	}
+	return last, last.Outcome == journal.Unknown
+}
+
+func (g *Gate) confirm(entry journal.Entry, url string) { g.ledger.amend(g.core.Confirm(entry, url)) }

@@ -33,7 +33,7 @@ its container. The socket's owner, group and mode decide who may connect.`,
 	mode := cmd.Flags().String("mode", "0660", "The socket's permissions, in `octal`")
 	cmd.Flags().StringSliceVar(&opts.Allow, "allow", nil, "Allow writes to this `target`, as the policy's allow does")
 	cmd.Flags().BoolVar(&opts.ReadOnly, "read-only", false, "Refuse every write")
-	cmd.Flags().IntVar(&opts.WriteBudget, "write-budget", 500, "The `number` of writes in any hour")
+	cmd.Flags().IntVar(&opts.WriteBudget, "write-budget", ghwrap.DefaultWriteBudget, "The `number` of writes in any hour")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		permissions, err := strconv.ParseUint(*mode, 8, 9)
 		if err != nil || opts.WriteBudget < 1 {

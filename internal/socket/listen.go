@@ -25,8 +25,11 @@ func Activated() (net.Listener, error) {
 		return nil, err
 	}
 	// An abstract socket, whose name starts with @, has no file.
-	if at := listener.Addr(); at.Network() != "unix" || strings.HasPrefix(at.String(), "@") || os.Getenv("LISTEN_FDS") != "1" {
-		return nil, errors.Join(errors.New("systemd must pass one unix socket that has a file, since its owner and mode decide who may connect"), listener.Close())
+	hasFile := listener.Addr().Network() == "unix" && !strings.HasPrefix(listener.Addr().String(), "@")
+	if !hasFile || os.Getenv("LISTEN_FDS") != "1" {
+		_ = listener.Close()
+		return nil, errors.New("systemd must pass one unix socket that has a file, " +
+			"since its owner and mode decide who may connect")
 	}
 	return listener, nil
 }

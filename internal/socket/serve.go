@@ -25,10 +25,19 @@ const (
 
 type peerKey struct{}
 
-// Peer returns the uid of the client that sent req.
-func Peer(req *http.Request) int { return req.Context().Value(peerKey{}).(*client).uid }
+// UnknownPeer stands for the uid of a client that did not come through [Serve].
+const UnknownPeer = -1
 
-// TooLarge answers a request whose body is past the limit. One of unstated length shows that by an [http.MaxBytesError].
+// Peer returns the uid of the client that sent req.
+func Peer(req *http.Request) int {
+	if c, ok := req.Context().Value(peerKey{}).(*client); ok {
+		return c.uid
+	}
+	return UnknownPeer
+}
+
+// TooLarge answers a request whose body is past the limit.
+// One of unstated length shows that by an [http.MaxBytesError].
 func TooLarge(w http.ResponseWriter) {
 	http.Error(w, "safegh: the body is larger than the limit of 2 GB", http.StatusRequestEntityTooLarge)
 }
@@ -118,12 +127,20 @@ func (l *clients) Accept() (net.Conn, error) {
 			return nil, err
 		}
 		c := &client{Conn: conn}
-		raw, err := conn.(*net.UnixConn).SyscallConn()
-		if err == nil && raw.Control(func(fd uintptr) { c.uid, err = peerOf(int(fd)) }) == nil && err == nil && l.admit(c) {
+		if c.uid, err = uidOf(conn); err == nil && l.admit(c) {
 			return c, nil
 		}
 		_ = conn.Close()
 	}
+}
+
+func uidOf(conn net.Conn) (uid int, err error) {
+	raw, err := conn.(*net.UnixConn).SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	closed := raw.Control(func(fd uintptr) { uid, err = peerOf(int(fd)) })
+	return uid, errors.Join(closed, err)
 }
 
 // admit makes room, if it must, by closing the user's oldest connection that has no request under way.

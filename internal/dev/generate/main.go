@@ -36,7 +36,7 @@ func main() {
 }
 
 func generate(dir string) error {
-	if err := writeOperations("ghwrap/testdata/operations_gen.txt", filepath.Join(dir, "generated")); err != nil {
+	if err := writeOperations("ghwrap/internal/gate/testdata/operations_gen.txt", filepath.Join(dir, "generated")); err != nil {
 		return err
 	}
 	path := filepath.Join(dir, "schema.graphql")

@@ -1,0 +1,87 @@
+package ghwrap
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/safegh/safegh/ghwrap/internal/door"
+	"github.com/safegh/safegh/internal/journal"
+	"github.com/safegh/safegh/internal/login"
+)
+
+// Client returns a client for site that holds the user's token and goes through the gate.
+// A write that may or may not have landed fails with an [UnknownOutcome].
+func (g *Gate) Client(ctx context.Context, site Site) (*http.Client, error) {
+	if !g.admit(site) {
+		if site.StoredToken() == "" {
+			return nil, site.NoLogin()
+		}
+		return nil, fmt.Errorf("%w to %s; GH_HOST names it for a token in the environment, "+
+			"or the user can log in with: gh auth login --hostname %[2]s", login.ErrNone, site)
+	}
+	token, err := site.Token(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return site.Client("token "+token, door.Send(g.sendOwn)), nil
+}
+
+// An UnknownOutcome is the error of a write that was sent, and may have landed.
+type UnknownOutcome struct {
+	gate  *Gate
+	entry journal.Entry
+}
+
+func (e *UnknownOutcome) Error() string { return e.entry.Detail }
+
+// Confirm records that the write did land, and was read back at url.
+func (e *UnknownOutcome) Confirm(url string) { e.gate.confirm(e.entry, url) }
+
+func (g *Gate) sendOwn(req *http.Request) (*http.Response, error) {
+	resp, record, err := g.do(req)
+	if record == nil || record.Outcome != journal.Unknown {
+		return resp, err
+	}
+	if resp != nil {
+		_ = resp.Body.Close()
+	}
+	// A caller that was interrupted still learns that it was.
+	return nil, errors.Join(&UnknownOutcome{gate: g, entry: record.Entry}, req.Context().Err())
+}
+
+// Screen returns the refusal that a comment with this body would meet for its text, or nil.
+// With it and [Gate.Expect], a command that makes many writes looks ahead. Each is still checked when it is sent.
+func (g *Gate) Screen(target Name, body string) *Decision {
+	return g.core.Screen(body, Site(target.Host).StoredToken())
+}
+
+// Expect looks up the owners of nodes in one request, so that the writes of the next minute need none.
+func (g *Gate) Expect(ctx context.Context, site Site, ids []string) {
+	if token, err := site.Token(ctx); err == nil && len(ids) > 0 {
+		g.core.Expect(ctx, site, token, ids)
+	}
+}
+
+// Enforce applies the policy's verdict to a rule of the caller's own that a write
+// to target has met. It returns the refusal, or nil if the write may go on.
+func (g *Gate) Enforce(target Name, found *Decision) *Decision {
+	record := g.core.Enforce(context.Background(), target, found)
+	if record.Refusal == nil {
+		g.announce(record)
+	}
+	return record.Refusal
+}
+
+// Refuse journals and announces a refusal that a command made by itself, and
+// returns it. One that the gate made has been through that already.
+func (g *Gate) Refuse(action, target string, refusal *Decision) error {
+	if !slices.ContainsFunc(g.Attempts(), func(a Attempt) bool { return a.Refusal == refusal }) {
+		record := g.core.Refuse(context.Background(), action, target, refusal)
+		g.ledger.add(record)
+		g.announce(record)
+	}
+	return refusal
+}

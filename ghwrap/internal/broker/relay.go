@@ -1,0 +1,98 @@
+package broker
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/printable"
+)
+
+// What a broker and a safegh in front of it tell each other.
+const (
+	dryRunHeader = "X-Safegh-Dry-Run"
+	reportHeader = "X-Safegh-Finding"
+)
+
+func putReport(header http.Header, report gate.Report) {
+	if text, _ := json.Marshal(report); string(text) != "{}" { // plain data
+		header.Set(reportHeader, url.QueryEscape(string(text)))
+	}
+}
+
+// A Relay is the [gate.Upstream] over a socket that a broker may be listening on.
+type Relay struct {
+	Transport http.RoundTripper
+	// Connected is set if one is known to be. Otherwise a rehearsal could reach GitHub.
+	Connected bool
+	// HandBuilt reports whether the command builds its own requests, which a broker assumes of all.
+	HandBuilt func() bool
+}
+
+// Send takes the broker's report, if there is one, out of the response.
+func (relay Relay) Send(r *write.Request) (*http.Response, gate.Report, error) {
+	resp, err := relay.Transport.RoundTrip(r.HTTP)
+	if err != nil {
+		return nil, gate.Report{}, err
+	}
+	report, _ := relay.takeReport(resp)
+	if report.Refusal != nil {
+		_ = resp.Body.Close()
+		return nil, report, nil
+	}
+	return resp, report, nil
+}
+
+// Rehearse has the broker judge a write and not send it.
+func (relay Relay) Rehearse(r *write.Request) gate.Report {
+	if !relay.Connected {
+		return gate.Report{}
+	}
+	req := r.HTTP.Clone(r.HTTP.Context())
+	req.Header.Set(dryRunHeader, "1")
+	isUpload := r.Write.Streamed && r.Write.API == write.REST && r.Write.Malformed == ""
+	if isUpload { // which no rule reads
+		req.Body, req.ContentLength, req.TransferEncoding = http.NoBody, 0, nil
+	}
+	resp, err := relay.Transport.RoundTrip(req)
+	if err == nil {
+		defer resp.Body.Close()
+		if report, ok := relay.takeReport(resp); ok {
+			return report
+		}
+		err = errors.New(resp.Status)
+	}
+	reason := fmt.Sprintf("the broker gave no verdict on %s: %v", r.Write.Name(), err)
+	check := decision.Run("This checks the connection", "safegh", "doctor")
+	return gate.Report{Refusal: decision.Refuse(decision.UnknownTarget, reason).Offer(check)}
+}
+
+func (relay Relay) takeReport(resp *http.Response) (report gate.Report, ok bool) {
+	text, err := url.QueryUnescape(resp.Header.Get(reportHeader))
+	if err != nil || json.Unmarshal([]byte(text), &report) != nil {
+		return gate.Report{}, false
+	}
+	resp.Header.Del(reportHeader)
+	if report.Refusal != nil {
+		report.Refusal = relay.adopt(report.Refusal)
+	}
+	return report, true
+}
+
+// adopt makes a broker's refusal one of this process's own.
+func (relay Relay) adopt(refusal *decision.Decision) *decision.Decision {
+	ways := refusal.Ways
+	if len(ways) == 0 { // an older broker sends only sentences
+		ways = decision.Advise(refusal.Hints...)
+	}
+	if refusal.Rule == decision.ForeignOwner && !relay.HandBuilt() {
+		ways = slices.DeleteFunc(ways, func(way decision.Way) bool { return way.Kind == decision.Route })
+	}
+	return decision.Refuse(printable.Line(refusal.Rule), refusal.Reason).Offer(ways...)
+}

@@ -1,0 +1,75 @@
+// Package door is what the doors that speak HTTP to a client have in common: it passes
+// a request on to the gate, and words whatever stops it so that gh reads no meaning into it.
+package door
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+
+	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/socket"
+)
+
+// gh reads meaning into 401, 403, 404, 409, 422 and 5xx: it adds advice on
+// scopes, takes the write for done, or retries. It has none for this one.
+const statusNotSent = http.StatusPreconditionFailed
+
+// A Send is a function that serves as an [http.RoundTripper].
+type Send func(*http.Request) (*http.Response, error)
+
+// RoundTrip calls it.
+func (s Send) RoundTrip(req *http.Request) (*http.Response, error) { return s(req) }
+
+// Forward passes req to send, and the response back. If there is none, refuse answers a refusal.
+// req is the plain HTTP that gh speaks on a socket, where Host names the real server.
+func Forward(w http.ResponseWriter, req *http.Request, send Send, refuse func(*decision.Decision)) {
+	body := req.Body
+	req.Body = io.NopCloser(body)
+	proxy := &httputil.ReverseProxy{Transport: send, Rewrite: toRealHost, ErrorLog: log.New(io.Discard, "", 0)}
+	proxy.ErrorHandler = func(w http.ResponseWriter, req *http.Request, err error) {
+		// A client that is cut off in mid-upload sees a broken pipe, and not the answer.
+		_, rest := io.Copy(io.Discard, body)
+		switch refusal, refused := errors.AsType[*decision.Decision](err); {
+		case refused:
+			refuse(refusal)
+		case errors.As(rest, new(*http.MaxBytesError)):
+			socket.TooLarge(w)
+		case errors.Is(err, gate.ErrDryRun) || errors.Is(err, gate.ErrMoved):
+			NotSent(w, req, "safegh: "+err.Error())
+		default:
+			answer(w, http.StatusBadGateway, map[string]string{"message": "safegh: " + err.Error()})
+		}
+	}
+	proxy.ServeHTTP(w, req)
+}
+
+func toRealHost(r *httputil.ProxyRequest) {
+	r.Out.URL = &url.URL{
+		Scheme: login.Scheme(r.In.Host), Host: r.In.Host,
+		Path: r.In.URL.Path, RawPath: r.In.URL.RawPath, RawQuery: r.In.URL.RawQuery,
+	}
+}
+
+// NotSent answers a request that did not reach GitHub, in the form in which its API reports an error.
+func NotSent(w http.ResponseWriter, req *http.Request, message string) {
+	failure := map[string]string{"message": message}
+	if strings.HasSuffix(req.URL.Path, "/graphql") {
+		answer(w, http.StatusOK, map[string]any{"errors": []any{failure}})
+		return
+	}
+	answer(w, statusNotSent, failure)
+}
+
+func answer(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client may be gone
+}

@@ -1,0 +1,107 @@
+package gate
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/secrets"
+	"github.com/safegh/safegh/owners"
+)
+
+// A Case is all that the rules know of one write. Each part is learnt when a check first needs it.
+type Case struct {
+	Write  *write.Write
+	Scope  owners.Scope
+	Caller Caller
+	// Token is the one that the write would be sent with.
+	Token string
+	// Unseen holds the write's IDs that GitHub has not returned lately.
+	Unseen []write.ID
+	// Facts is what GitHub says now.
+	Facts owners.Facts
+	// Created holds those of the write's repositories that an earlier write has just made.
+	Created []repo.Name
+}
+
+// A Caller is what a door knows of whoever sends through it. The zero value knows nothing.
+type Caller struct {
+	// UID is set if the caller is another user, for the journal.
+	UID *int
+	// Environ is the caller's environment, whose secrets no text may hold.
+	Environ []string
+	// Stat looks at the caller's files.
+	Stat func(name string) (fs.FileInfo, error)
+	// Instead returns the ways to write to what was probably meant, in place of a foreign repository.
+	Instead func(c *Case, foreign repo.Name) []decision.Way
+}
+
+// MinTokenLength is the shortest token that is searched for. Ordinary text could hold a shorter one by chance.
+const MinTokenLength = 16
+
+// secretsWith returns the values that must not be published, each named as a refusal words it.
+func (c Caller) secretsWith(token string) []secrets.Known {
+	var known []secrets.Known
+	if len(token) >= MinTokenLength {
+		known = append(known, secrets.Known{Name: "this login's token", Value: token})
+	}
+	return append(known, c.environmentSecrets()...)
+}
+
+func (c Caller) environmentSecrets() []secrets.Known {
+	var known []secrets.Known
+	for _, variable := range secrets.InEnvironment(c.Environ) {
+		known = append(known, secrets.Known{Name: "the value of $" + variable.Name, Value: variable.Value})
+	}
+	return known
+}
+
+// A Rule says what is wrong with a write, if anything. The policy then says what follows.
+type Rule func(*Case) []Finding
+
+// A Finding is a rule's decision on one target.
+type Finding struct {
+	*decision.Decision
+	// Target picks the grants that apply. Before any lookup, the checkout's repository stands for it.
+	Target repo.Name
+	// Subject words the target for the journal.
+	Subject string
+	// Quiet marks one that is journalled as a warning and not shown, whatever the policy says.
+	Quiet bool
+}
+
+// On returns a decision as the one finding on target.
+func On(target repo.Name, d *decision.Decision) []Finding {
+	return []Finding{{Decision: d, Target: target, Subject: target.String()}}
+}
+
+// Here is [On] for a rule that runs before any lookup.
+func (c *Case) Here(d *decision.Decision) []Finding { return On(c.Scope.Origin, d) }
+
+const maxNamedTargets = 10
+
+// subject names the write's targets, by their places as far as those are known.
+func (c *Case) subject() string {
+	var names []string
+	add := func(name string) {
+		if len(names) < maxNamedTargets && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, a := range c.Write.Actions {
+		if a.Account != "" && len(a.Targets) == 0 {
+			add("the account's " + a.Account)
+		}
+		for _, target := range a.Targets {
+			place := c.Facts.Places[target]
+			place.Target = target
+			add(place.String())
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func nameKey(name repo.Name) string { return strings.ToLower(name.String()) }

@@ -1,0 +1,113 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/journal"
+	"github.com/safegh/safegh/internal/policy"
+	"github.com/safegh/safegh/internal/repo"
+)
+
+// A Check is a rule, and the step that learns what the rule needs.
+type Check struct {
+	Rule Rule
+	// learn adds to the case, or returns why the write cannot be judged.
+	learn func(context.Context, *inquiry) *decision.Decision
+}
+
+// Standard returns the gate's checks in their order. A door's own come before all but the first.
+func Standard(own ...Check) []Check {
+	return slices.Concat([]Check{{Rule: badRequest}}, own, []Check{
+		{Rule: literalID},
+		{Rule: badBody},
+		{Rule: unseenID, learn: learnUnseen},
+		{Rule: ownership, learn: learnPlaces},
+		{Rule: adminAction, learn: learnBranchRules},
+		{Rule: bypassFlag},
+		{Rule: protectedBranch},
+	})
+}
+
+// A credential is what a request would be sent with.
+type credential struct {
+	authorization string // as the API takes it
+	token         string
+}
+
+func credentialOf(r *write.Request) credential {
+	if _, token, ok := r.HTTP.BasicAuth(); ok && r.Push != nil { // git's form, which the API need not take
+		return credential{authorization: "token " + token, token: token}
+	}
+	authorization := r.HTTP.Header.Get("Authorization")
+	_, token, _ := strings.Cut(authorization, " ")
+	return credential{authorization: authorization, token: token}
+}
+
+// check judges a write. It sends nothing but lookups, and stores nothing.
+func (g *Gate) check(ctx context.Context, w *write.Write, sender credential) *Record {
+	in := &inquiry{gate: g, sender: sender, Case: Case{Write: w, Caller: g.config.Caller, Token: sender.token}}
+	record := &Record{Entry: journal.Entry{Action: w.Name()}, Write: w}
+	if len(w.Actions) > 1 {
+		record.Writes = len(w.Actions)
+	}
+
+	in.Scope, record.Refusal = g.config.Scope()
+	for _, check := range g.config.Checks {
+		if record.Refusal == nil && check.learn != nil {
+			record.Refusal = check.learn(ctx, in)
+		}
+		if record.Refusal != nil {
+			break
+		}
+		record.weigh(in.Scope.Policy, check.Rule(&in.Case))
+	}
+	record.Target, record.Check = in.subject(), landedCheck(&in.Case)
+	return record
+}
+
+// weigh gives each finding the policy's verdict, up to the first that refuses.
+// Nobody can be asked at the gate, so ask is deny.
+func (r *Record) weigh(p *policy.Policy, findings []Finding) {
+	for _, found := range findings {
+		verdict := p.Verdict(found.Rule, found.Target)
+		switch {
+		case found.Quiet || verdict == decision.Warn:
+			found.Decision = &decision.Decision{Verdict: decision.Warn, Rule: found.Rule, Reason: found.Reason}
+			r.Warnings = append(r.Warnings, found)
+		case verdict != decision.Allow:
+			r.Refusal = found.Decision
+			return
+		}
+	}
+}
+
+// Enforce gives the policy's verdict to a rule of the caller's own, which a write to target
+// has met. It journals a warning, and leaves a refusal to [Gate.Refuse].
+func (g *Gate) Enforce(ctx context.Context, target repo.Name, found *decision.Decision) *Record {
+	scope, broken := g.config.Scope()
+	record := &Record{Refusal: broken}
+	if broken == nil {
+		record.weigh(scope.Policy, On(target, found))
+		g.journalWarnings(ctx, record.Warnings)
+	}
+	return record
+}
+
+// Screen returns the refusal that a comment with this body would meet for its text, or nil.
+// It lets a command that makes many writes look ahead. Each write is still checked when it is sent.
+func (g *Gate) Screen(body, token string) *decision.Decision {
+	texts := []write.Text{{Field: "body", Value: body, Form: write.Message}}
+	c := &Case{Write: &write.Write{Texts: texts}, Caller: g.config.Caller, Token: token}
+	if len(badBody(c)) == 0 {
+		return nil // without reading the policy
+	}
+	record := &Record{}
+	if c.Scope, record.Refusal = g.config.Scope(); record.Refusal == nil {
+		record.weigh(c.Scope.Policy, badBody(c))
+	}
+	return record.Refusal
+}

@@ -1,0 +1,92 @@
+package gate
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/owners"
+)
+
+// applies reports whether the policy leaves a rule on for target. An admin grant lifts two of them.
+func (c *Case) applies(rule string, target repo.Name) bool {
+	liftedByAdmin := rule == decision.AdminAction || rule == decision.BypassFlag
+	if liftedByAdmin && c.Scope.Policy.Admin(target) {
+		return false
+	}
+	return c.Scope.Policy.Verdict(rule, target) != decision.Allow
+}
+
+func adminAction(c *Case) (found []Finding) {
+	add := func(a write.Action, place owners.Place, does string) {
+		if does != "" && c.applies(decision.AdminAction, place.Name) {
+			refusal := decision.Refuse(decision.AdminAction, fmt.Sprintf("%s on %s %s", a.Name, place, does))
+			found = append(found, On(place.Name, refusal.Offer(adminGrant(place.Name)))...)
+		}
+	}
+	for _, a := range c.Write.Actions {
+		for _, target := range a.Targets {
+			if place := c.Facts.Places[target]; place.Name.Owner != "" {
+				add(a, place, a.Admin)
+			}
+		}
+		for _, change := range c.changed(a, a.Forced) {
+			add(a, change.through, c.forcedPastRules(change))
+		}
+	}
+	return found
+}
+
+// forcedPastRules says how a change would delete or rewrite a protected branch, or returns "".
+func (c *Case) forcedPastRules(change changedBranch) string {
+	verb := "rewrites"
+	if change.how == write.Delete {
+		verb = "deletes"
+	}
+	switch forbidden, err := c.forbids(change); {
+	case forbidden:
+		return fmt.Sprintf("%s the protected branch %s", verb, change.Name)
+	case err != nil:
+		return fmt.Sprintf("%s the branch %s, whose rules could not be read: %v", verb, change.Name, err)
+	}
+	return ""
+}
+
+func bypassFlag(c *Case) (found []Finding) {
+	for _, a := range c.Write.Actions {
+		for _, target := range a.Targets {
+			place := c.Facts.Places[target]
+			if !target.Merge || place.Obstacle == "" || !c.applies(decision.BypassFlag, place.Name) {
+				continue
+			}
+			reason := fmt.Sprintf("%s %s, and this would merge it at once", place, place.Obstacle)
+			refusal := decision.Refuse(decision.BypassFlag, reason)
+			refusal.Offer(mergeWays(place, a.MergeMethod)...).Offer(adminGrant(place.Name))
+			found = append(found, On(place.Name, refusal)...)
+		}
+	}
+	return found
+}
+
+// mergeWays names the commands that merge a pull request by its branch's rules, and by the same method.
+func mergeWays(place owners.Place, method string) []decision.Way {
+	command := func(verb string, flags ...string) []string {
+		return append([]string{"safegh", "pr", verb, strconv.Itoa(place.Number), "-R", place.Name.String()}, flags...)
+	}
+	method = strings.ToLower(method)
+	if method != "squash" && method != "rebase" {
+		method = "merge"
+	}
+	var ways []decision.Way
+	if place.Obstacle == owners.Behind {
+		ways = append(ways, decision.Run("This brings it up to date", command("update-branch")...))
+	}
+	return append(ways, decision.Run("This merges it when it is ready", command("merge", "--auto", "--"+method)...))
+}
+
+func adminGrant(name repo.Name) decision.Way {
+	return decision.ByGrant("The user can allow it", name.String(), "--admin")
+}

@@ -1,0 +1,31 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/safegh/safegh/internal/decision"
+)
+
+func badRequest(c *Case) []Finding {
+	if c.Write.Malformed == "" {
+		return nil
+	}
+	return c.Here(decision.Refuse(decision.BadRequest, c.Write.Name()+" cannot be checked: "+c.Write.Malformed,
+		"Nothing was sent. A well-formed request within the limits is checked as usual."))
+}
+
+// DiscardedOutput is the check of a door that can see where its caller's output goes.
+// streams names those that nobody reads, if any. With quiet set, it only makes a journal entry.
+func DiscardedOutput(streams string, quiet bool) Check {
+	return Check{Rule: func(c *Case) []Finding {
+		if streams == "" {
+			return nil
+		}
+		reason := fmt.Sprintf("%s would be sent with %s discarded, so a failure or a wrong target would go unseen",
+			c.Write.Name(), streams)
+		found := c.Here(decision.Refuse(decision.DiscardedOutput, reason,
+			"The same command passes without the redirection, or with its output in a file or a pipe."))
+		found[0].Quiet = quiet
+		return found
+	}}
+}

@@ -1,0 +1,54 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/safegh/safegh/internal/journal"
+	"github.com/safegh/safegh/internal/lock"
+	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/seen"
+	"github.com/safegh/safegh/internal/xdg"
+)
+
+// A StateFolder is the [Store] in the user's state folder. Its zero value is ready.
+type StateFolder struct {
+	mu       sync.Mutex
+	unstored error // why seen IDs could not be stored
+}
+
+// Append writes to the journal.
+func (*StateFolder) Append(ctx context.Context, e *journal.Entry) error {
+	return journal.AppendWithin(ctx, e)
+}
+
+// See keeps a failure for later, since reads go on.
+func (s *StateFolder) See(site login.Site, ids []string, now time.Time) {
+	if err := seen.Add(string(site), ids, now); err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.unstored = err
+	}
+}
+
+// Unseen fails if an ID is missing that may have been returned and not stored.
+func (s *StateFolder) Unseen(site login.Site, ids []string, now time.Time) ([]string, error) {
+	missing, err := seen.Missing(string(site), ids, now)
+	if err != nil || len(missing) == 0 {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return missing, s.unstored
+}
+
+// Mend tells a lock that is held from a folder that cannot be written.
+func (*StateFolder) Mend(err error) string {
+	if errors.Is(err, lock.ErrHeld) {
+		return "Nothing was sent. Writes resume once that safegh has been continued or ended."
+	}
+	return "Writes resume once " + xdg.StateDir() + " is writable and has room. " +
+		"In a sandbox, the user can add it to the writable folders."
+}
