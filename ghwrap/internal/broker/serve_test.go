@@ -246,6 +246,18 @@ func TestWriteBudget(t *testing.T) {
 	}
 }
 
+func TestARestartKeepsEachMutationInTheBudget(t *testing.T) {
+	m := scenario.NewMachine(t)
+	args := []string{"--allow", "acme", "--write-budget", "11"}
+	m.Serve(args...)
+	m.Must(`gh pr view 7 --json id; for n in {1..10}; do all+="c$n:addComment(input:{subjectId:\$id,body:\"Note $n\"}){__typename} "; done
+		gh api graphql -f id=$OWN_PR -f query="mutation(\$id:ID!){$all}"`)
+	m.Broker.Kill()
+	scenario.Check(t, m.Broker.Start(args...))
+	m.Expect(scenario.Comment, 0)
+	m.Expect(scenario.Comment, 3, "(write-budget)")
+}
+
 func TestBrokerStartsAndStops(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.Expect("safegh serve", 1, "--socket")

@@ -46,7 +46,8 @@ func FuzzMutationOwners(f *testing.F) {
 		}
 		for _, shape := range []string{
 			`{"query":"query A{viewer{login}} mutation B($i:ID!){pinIssue(input:{issueId:$i}){__typename}}","operationName":"B","variables":{"i":%q,"j":%q}}`,
-			`{"query":"mutation($i:ID!,$j:ID=\"%[2]s\"){a:pinIssue(input:{issueId:$i}){__typename} b:unpinIssue(input:{issueId:$j})@skip(if:false){__typename}}","variables":{"j":%[1]q,"i":%[2]q}}`,
+			`{"query":"mutation($i:ID!,$j:ID=\"%[2]s\"){a:pinIssue(input:{issueId:$i}){__typename} ` +
+				`b:unpinIssue(input:{issueId:$j})@skip(if:false){__typename}}","variables":{"j":%[1]q,"i":%[2]q}}`,
 			`{"query":"mutation{pinIssue(input:{issueId:\"\"\"%s\"\"\"}){__typename} # pinIssue(input:{issueId:\"%s\"}){__typename}\n}"}`,
 		} {
 			f.Add(fmt.Appendf(nil, shape, id, own.ID))

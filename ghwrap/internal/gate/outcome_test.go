@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -190,4 +191,26 @@ func TestLog(t *testing.T) {
 		t.Errorf("the newest line is %q", out)
 	}
 	m.Must(`! grep -r "$(gh auth token)" ~/.local/state/safegh && [ -n "$(find ~/.local/state/safegh -prune -perm 700)" ]`)
+}
+
+func TestOnlyTheSameWriteIsARetry(t *testing.T) {
+	const label = "gh api repos/acme/widgets/labels -f name="
+	lost := scenario.Faults(fakegithub.Fault{Method: "POST", Path: "/labels", Status: 502})
+	uploadLost := scenario.Faults(fakegithub.Fault{Path: "/assets", Status: 502})
+	upload := func(last string) string {
+		return "{ head -c 400000 /dev/zero; echo " + last + "; } >f; " +
+			"gh api https://uploads.github.com/repos/acme/widgets/releases/$RELEASE/assets?name=f --input f; "
+	}
+	uploads := func(first, second string) func(*scenario.Machine) {
+		return func(m *scenario.Machine) {
+			m.Setenv("RELEASE", strconv.FormatInt(m.GitHub.Repo("acme/widgets").List("releases")[0].DatabaseID, 10))
+			scenario.Extension(upload(first) + upload(second))(m)
+		}
+	}
+	scenario.Run(t, []scenario.Case{
+		{Name: "another label", Setup: scenario.Extension(label + "a; " + label + "b"), Faults: lost, Line: "safegh try", Code: 5, Writes: "POST"},
+		{Name: "the same label", Setup: scenario.Extension(label + "a; " + label + "a"), Faults: lost, Line: "safegh try", Writes: "POST"},
+		{Name: "another upload", Setup: uploads("a", "b"), Faults: uploadLost, Line: "safegh try", Code: 5, Writes: "POST"},
+		{Name: "the same upload", Setup: uploads("a", "a"), Faults: uploadLost, Line: "safegh try", Writes: "POST"},
+	})
 }

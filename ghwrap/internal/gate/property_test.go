@@ -142,7 +142,8 @@ func TestForeignIDNeverArrives(t *testing.T) {
 			places++
 			github.Reset()
 			id := foreign[b.IntN(len(foreign))]
-			if refusal, _ := post(t, g, api+"/graphql", b.request(mutation, path, id)); refusal == nil || refusal.Rule != decision.ForeignOwner || len(github.Writes()) > 0 {
+			if refusal, _ := post(t, g, api+"/graphql", b.request(mutation, path, id)); refusal == nil || refusal.Rule != decision.ForeignOwner ||
+				len(github.Writes()) > 0 {
 				t.Errorf("%s with %s at %v: %v, and %d writes arrived", mutation.Name, id, path, refusal, len(github.Writes()))
 			}
 			if mutation.Name == "createRepository" { // it takes no issue for an owner

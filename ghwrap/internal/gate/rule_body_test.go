@@ -19,8 +19,10 @@ func judgeText(text write.Text) (reason, hint string) {
 func TestBadBodies(t *testing.T) {
 	secret := strings.Repeat("a1B2", 9)
 	for want, bodies := range map[string][]string{
-		"stand-in": {"placeholder", " Placeholder.\n", "TEST", "test comment", "TODO", "<body>", "[placeholder]", "YOUR_COMMENT_HERE", "reply goes here", "...", "undefined", "[object Object]",
-			"# Placeholder", "TODO:", "“placeholder”", "test2", "placeholder 1", "This is a placeholder.", "just a test comment", "test, please ignore", "Placeholder (ignore)", "<!-- placeholder -->"},
+		"stand-in": {"placeholder", " Placeholder.\n", "TEST", "test comment", "TODO", "<body>", "[placeholder]", "YOUR_COMMENT_HERE", "reply goes here", "...",
+			"undefined", "[object Object]",
+			"# Placeholder", "TODO:", "“placeholder”", "test2", "placeholder 1", "This is a placeholder.", "just a test comment", "test, please ignore",
+			"Placeholder (ignore)", "<!-- placeholder -->"},
 		"standard input": {"-", "@-", "@-\n"},
 		"file's name":    {"@notes/reply.md", "@reply.txt", "@/tmp/body", "@./body", "@~/body", "@a/b/c", "@rule_body_test.go", "./rule_body_test.go", "/dev/null"},
 		"never expanded": {"$BODY", "${BODY}", `"$body"`, "$(cat reply.md)", "{{ body }}", "${{ inputs.body }}", "%BODY%", "$@", "$(cat <<'EOF'\nFixed.\nEOF\n)"},

@@ -227,7 +227,12 @@ func TestAdminAction(t *testing.T) {
 			Says:   scenario.Says("could not be read"),
 		},
 
-		{Name: "updateRefs advances main", Before: seeOwn, Line: updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `"`), Writes: "updateRefs"},
+		{
+			Name:   "updateRefs advances main",
+			Before: seeOwn,
+			Line:   updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `"`),
+			Rule:   "protected-branch",
+		},
 		{Name: "deleteRef feature", Line: deleteRef("feature/x"), Writes: "deleteRef"},
 		{
 			Name: "free plan",
@@ -239,7 +244,14 @@ func TestAdminAction(t *testing.T) {
 			Line:   "safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x",
 			Writes: "DELETE",
 		},
-		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/main -f sha=9c1185a5 -F force=false", Writes: "PATCH"},
+		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/main -f sha=9c1185a5 -F force=false", Rule: "protected-branch"},
+		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/feature/x -f sha=9c1185a5 -F force=false", Writes: "PATCH"},
+		{
+			Name:   "updateRefs advances a feature",
+			Before: seeOwn,
+			Line:   updateRefs(`name:"refs/heads/feature/behind",afterOid:"` + fakegithub.HeadCommit + `"`),
+			Writes: "updateRefs",
+		},
 		{Line: "safegh api repos/acme/widgets/git/refs -f ref=refs/heads/next -f sha=" + fakegithub.HeadCommit, Writes: "POST"},
 		{Line: "safegh repo edit --description 'All the widgets'", Writes: "PATCH"},
 		{Line: "safegh repo delete acme/gadgets --yes", Policy: off, Writes: "DELETE"},
@@ -276,10 +288,10 @@ func TestBypassFlag(t *testing.T) {
 		{Line: "safegh pr merge 8 --merge --auto", Writes: "enablePullRequestAutoMerge"},
 		{Line: "safegh pr merge 10", Writes: "enablePullRequestAutoMerge"},
 		{
-			Name:   "state unknown",
-			Setup:  func(m *scenario.Machine) { m.GitHub.PullRequest("acme/widgets", 8).Set("mergeStateStatus", "UNKNOWN") },
-			Line:   "safegh pr merge 8 --merge --admin",
-			Writes: "mergePullRequest",
+			Name:  "state unknown",
+			Setup: func(m *scenario.Machine) { m.GitHub.PullRequest("acme/widgets", 8).Set("mergeStateStatus", "UNKNOWN") },
+			Line:  "safegh pr merge 8 --merge --admin",
+			Rule:  "bypass-flag",
 		},
 	})
 }

@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/dev/scenario"
+	"github.com/safegh/safegh/internal/lock"
 )
 
 const stateDir = "~/.local/state/safegh"
@@ -83,4 +85,24 @@ func TestDamagedStateOpensNothing(t *testing.T) {
 		})
 	}
 	scenario.Run(t, scenarios)
+}
+
+// holdLocks does what a safegh does that is stopped while it writes to the state.
+func holdLocks(m *scenario.Machine) {
+	dir := filepath.Join(m.Home, ".local/state/safegh")
+	scenario.Check(m.T, os.MkdirAll(dir, 0o700))
+	for _, name := range []string{"journal.jsonl.lock", "seen-ids.v1.lock"} {
+		held, err := lock.Take(m.T.Context(), filepath.Join(dir, name), time.Second)
+		scenario.Check(m.T, err)
+		m.T.Cleanup(func() { _ = held.Close() })
+	}
+}
+
+func TestAStoppedSafeghHoldsTheLocks(t *testing.T) {
+	const label = "safegh api repos/acme/widgets/labels -f name=urgent"
+	scenario.Run(t, []scenario.Case{
+		{Name: "a read goes on", Setup: holdLocks, Line: "safegh pr view 7", Says: scenario.Says("Cache widgets")},
+		{Name: "a write gives up", Setup: holdLocks, Line: label, Rule: "bad-state", Says: scenario.Says("holds the lock", "continued or ended")},
+		{Name: "a signal ends the wait", Setup: holdLocks, Line: label + " & sleep 1; kill $!; wait $!", Code: 143, Omits: scenario.Says("bad-state")},
+	})
 }

@@ -207,7 +207,12 @@ func TestMissingParts(t *testing.T) {
 		{Name: "no gh", Line: "PATH=" + scenario.BinDir + " " + scenario.Comment, Code: 1, Says: scenario.Says("gh (the GitHub CLI")},
 		{Name: "a revoked token", Token: "gho_revoked", Line: reply, Code: 4, Says: scenario.Says("401")},
 		{Name: "a broken gh configuration", Before: "echo '[' >~/.config/gh/config.yml", Line: scenario.Comment, Code: 1, Says: scenario.Says("config.yml")},
-		{Name: "no temporary folder", Line: "TMPDIR=/nonexistent " + scenario.Comment, Code: 1, Says: scenario.Says("/nonexistent")},
+		{Name: "no temporary folder", Line: "TMPDIR=/nonexistent " + scenario.Comment, Writes: "addComment"},
+		{
+			Name:   "a bare repository",
+			Line:   "git init -q --bare ../bare && cd ../bare && git remote add origin https://github.com/acme/widgets && " + scenario.Comment,
+			Writes: "addComment",
+		},
 		{Name: "a long temporary folder", Line: `export TMPDIR="$TMPDIR/$(printf 'x%.0s' {1..150})"; mkdir "$TMPDIR"; ` + scenario.Comment, Writes: "addComment"},
 	}...))
 }
