@@ -59,7 +59,8 @@ func (r *wholeRule) protection() Protection {
 	return Protection{Push: closed || checkedFirst, Rewrite: !r.AllowsForcePushes, Delete: !r.AllowsDeletions}
 }
 
-// classic reads a branch's classic protection. A rule that is there, but hidden from this token, counts as forbidding all.
+// classic reads a branch's classic protection.
+// A rule that is there, but hidden from this token, counts as forbidding all.
 func (r *Resolver) classic(ctx context.Context, name Name, branch string) (Protection, error) {
 	variables := map[string]any{"owner": name.Owner, "name": name.Repo, "ref": "refs/heads/" + branch}
 	answer, err := r.graphQL(ctx, classicQuery, variables)

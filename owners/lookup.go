@@ -104,7 +104,8 @@ func (r *Resolver) lookUpByREST(ctx context.Context, p *Place) {
 	}
 }
 
-// firstQuery asks for repositories, the viewer and the common types of node. queue is queueField, or "" to leave it out.
+// firstQuery asks for repositories, the viewer and the common types of node.
+// queue is queueField, or "" to leave it out.
 func firstQuery(places []*Place, queue string) *query {
 	q, anyNode := newQuery(), commonNodeFields()
 	for _, p := range places {

@@ -54,7 +54,8 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 func TestTornLineAndRotation(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	add(t, &Entry{})
-	const stored = `{"version":1,"id":"A","time":"2026-01-02T03:04:05Z","outcome":"sent","action":"first","target":"a/b#1","rule":"","url":"https://github.com/a/b","detail":""}`
+	const stored = `{"version":1,"id":"A","time":"2026-01-02T03:04:05Z","outcome":"sent","action":"first",` +
+		`"target":"a/b#1","rule":"","url":"https://github.com/a/b","detail":""}`
 	if err := os.WriteFile(statePath(currentFile), []byte(stored+"\n"+strings.Repeat(" ", maxSize-1000)+"\n"+stored[:40]), 0o600); err != nil {
 		t.Fatal(err)
 	}

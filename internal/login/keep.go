@@ -21,8 +21,11 @@ type Kept struct {
 // Keep returns the site's token as [Site.Token] does, to be kept.
 func (s Site) Keep(ctx context.Context) (*Kept, error) {
 	token, err := s.Token(ctx)
-	return &Kept{site: s, token: token, asked: time.Now().Round(0)}, err // by the wall clock, which runs while the machine sleeps
+	return &Kept{site: s, token: token, asked: wallClock()}, err
 }
+
+// wallClock returns the time by the clock that runs on while the machine sleeps.
+func wallClock() time.Time { return time.Now().Round(0) }
 
 // Token returns the present token, or the last one if gh cannot say.
 func (k *Kept) Token() string {
@@ -32,7 +35,7 @@ func (k *Kept) Token() string {
 		if token, err := k.site.Token(context.Background()); err == nil {
 			k.token = token
 		}
-		k.asked = time.Now().Round(0)
+		k.asked = wallClock()
 	}
 	return k.token
 }

@@ -48,20 +48,28 @@ func Scheme(host string) string {
 // Serves reports whether host is one of the site's own, and so may be sent its token.
 func (s Site) Serves(host string) bool {
 	name := hostname(host)
-	return repo.NormalizeHost(name) == string(s) || name == s.apiHost() ||
-		strings.EqualFold(host, string(s)) || name == "uploads."+string(s) ||
-		s == repo.PublicHost && strings.HasSuffix(name, ".githubcopilot.com")
+	isSite := repo.NormalizeHost(name) == string(s) || strings.EqualFold(host, string(s))
+	return isSite || name == s.apiHost() || name == s.uploadHost() || s.hasCopilotAt(name)
 }
 
-// IsAPI reports whether u is in one of the site's APIs. It is stricter than Serves, for a token that its user must not get.
+func (s Site) uploadHost() string { return "uploads." + string(s) }
+
+func (s Site) hasCopilotAt(host string) bool {
+	return s == repo.PublicHost && strings.HasSuffix(host, ".githubcopilot.com")
+}
+
+// IsAPI reports whether u is in one of the site's APIs.
+// It is stricter than Serves, for a token that its user must not get.
 func (s Site) IsAPI(u *url.URL) bool {
 	api, _ := url.Parse(s.REST())
 	host := strings.ToLower(strings.TrimSuffix(u.Host, ":443"))
 	if host == string(s) {
 		// The server may or may not resolve dots and escapes.
-		return auth.IsEnterprise(host) && strings.HasPrefix(u.EscapedPath(), "/api/") && strings.HasPrefix(path.Clean(u.Path), "/api/")
+		underAPI := strings.HasPrefix(u.EscapedPath(), "/api/") && strings.HasPrefix(path.Clean(u.Path), "/api/")
+		return auth.IsEnterprise(host) && underAPI
 	}
-	return host == api.Host || host == "uploads."+string(s) || s == repo.PublicHost && strings.HasPrefix(host, "api.") && strings.HasSuffix(host, ".githubcopilot.com")
+	isCopilotAPI := strings.HasPrefix(host, "api.") && s.hasCopilotAt(host)
+	return host == api.Host || host == s.uploadHost() || isCopilotAPI
 }
 
 // SiteOf returns the site that host serves, among GitHub's own and known.

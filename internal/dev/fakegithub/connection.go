@@ -62,7 +62,8 @@ func cursor(n *Node) string {
 
 // canSee hides a pending review, and its comments, from all but their author.
 func (c *call) canSee(n *Node) bool {
-	return !strings.HasPrefix(n.Type, "PullRequestReview") || n.text("state") != "PENDING" || n.link("author") == c.token.author
+	pending := strings.HasPrefix(n.Type, "PullRequestReview") && n.text("state") == "PENDING"
+	return !pending || n.link("author") == c.token.author
 }
 
 func passesFilters(n *Node, args fields) bool {

@@ -116,7 +116,8 @@ func (m *mutation) createIssue(repo *Node) *queryError {
 }
 
 func (m *mutation) closeIssue(issue *Node) *queryError {
-	issue.update(fields{"state": "CLOSED", "closedAt": now(), "stateReason": cmp.Or(text(m.args["stateReason"]), "COMPLETED")})
+	reason := cmp.Or(text(m.args["stateReason"]), "COMPLETED")
+	issue.update(fields{"state": "CLOSED", "closedAt": now(), "stateReason": reason})
 	return nil
 }
 
@@ -153,7 +154,11 @@ func (m *mutation) enableAutoMerge(pr *Node) *queryError {
 }
 
 var reviewStates = map[string]string{
-	"": "PENDING", "APPROVE": "APPROVED", "COMMENT": "COMMENTED", "REQUEST_CHANGES": "CHANGES_REQUESTED", "DISMISS": "DISMISSED",
+	"":                "PENDING",
+	"APPROVE":         "APPROVED",
+	"COMMENT":         "COMMENTED",
+	"REQUEST_CHANGES": "CHANGES_REQUESTED",
+	"DISMISS":         "DISMISSED",
 }
 
 func (m *mutation) addReview(pr *Node) *queryError {

@@ -128,7 +128,8 @@ func (x *execution) collect(found []*ast.Field, typeName string, set ast.Selecti
 	for _, selection := range set {
 		switch selection := selection.(type) {
 		case *ast.InlineFragment:
-			if x.included(selection.Directives) && (selection.TypeCondition == "" || canBe(x.schema, selection.TypeCondition, typeName)) {
+			applies := selection.TypeCondition == "" || canBe(x.schema, selection.TypeCondition, typeName)
+			if applies && x.included(selection.Directives) {
 				found = x.collect(found, typeName, selection.SelectionSet)
 			}
 		case *ast.FragmentSpread:
@@ -155,7 +156,9 @@ func (x *execution) collect(found []*ast.Field, typeName string, set ast.Selecti
 func (x *execution) included(directives ast.DirectiveList) bool {
 	for _, directive := range directives {
 		condition := directive.ArgumentMap(x.variables)["if"]
-		if directive.Name == "skip" && condition == true || directive.Name == "include" && condition == false {
+		skipped := directive.Name == "skip" && condition == true
+		leftOut := directive.Name == "include" && condition == false
+		if skipped || leftOut {
 			return false
 		}
 	}

@@ -101,7 +101,8 @@ func (f *Fault) answer(c *call) response {
 
 func (l Limit) answer(to service) response {
 	if l == Secondary {
-		resp := failure(http.StatusForbidden, "You have exceeded a secondary rate limit. Please wait a few minutes before you try again.")
+		resp := failure(http.StatusForbidden,
+			"You have exceeded a secondary rate limit. Please wait a few minutes before you try again.")
 		resp.header = http.Header{"Retry-After": {"1"}}
 		return resp
 	}

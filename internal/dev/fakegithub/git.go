@@ -56,7 +56,10 @@ func (c *call) git(w http.ResponseWriter) bool {
 	c.mu.Lock()
 	repo, field := c.gitHolder(match[1])
 	dir, known := repo.text(field), c.tokens[secret] != nil
-	if match[2] == "/git-receive-pack" && r.ContentLength != 4 && known && dir != "" && fault == nil {
+	isProbe := r.ContentLength == 4 // git sends a lone flush packet ahead of a large push
+	isPush := match[2] == "/git-receive-pack" && !isProbe
+	served := known && dir != "" && fault == nil
+	if isPush && served {
 		write := c.newWrite()
 		write.landOn(repo)
 		c.writes = append(c.writes, write)
@@ -82,7 +85,8 @@ func backend(w http.ResponseWriter, r *http.Request, dir, path string) error {
 	cmd := exec.CommandContext(r.Context(), "git", "http-backend")
 	cmd.Stdin, cmd.Env = r.Body, []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=mona",
-		"PATH_TRANSLATED=" + dir + path, "REQUEST_METHOD=" + r.Method, "QUERY_STRING=" + r.URL.RawQuery, "CONTENT_TYPE=" + r.Header.Get("Content-Type"),
+		"PATH_TRANSLATED=" + dir + path, "REQUEST_METHOD=" + r.Method, "QUERY_STRING=" + r.URL.RawQuery,
+		"CONTENT_TYPE=" + r.Header.Get("Content-Type"),
 		"HTTP_CONTENT_ENCODING=" + r.Header.Get("Content-Encoding"), "GIT_PROTOCOL=" + r.Header.Get("Git-Protocol"),
 		"GIT_CONFIG_PARAMETERS='uploadpack.allowFilter=true' 'receive.advertisePushOptions=true'", // as on GitHub
 	}

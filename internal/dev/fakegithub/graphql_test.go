@@ -24,13 +24,25 @@ func TestQueries(t *testing.T) {
 		want                    string
 	}{
 		{name: "aliases keep their order", query: `{z:viewer{login} a:viewer{__typename}}`, want: `{"data":{"z":{"login":"mona"},"a":{"__typename":"User"}}}`},
-		{name: "fragments merge", query: `{viewer{login} ...F} fragment F on Query{viewer{... on Actor{resourcePath}}}`, want: `{"login":"mona","resourcePath":"/mona"}`},
+		{
+			name: "fragments merge", query: `{viewer{login} ...F} fragment F on Query{viewer{... on Actor{resourcePath}}}`,
+			want: `{"login":"mona","resourcePath":"/mona"}`,
+		},
 		{name: "skip, include and defaults", query: `query($no:Boolean=false){viewer{login@include(if:$no) name@skip(if:$no)}}`, want: `{"name":"mona"}`},
-		{name: "zero values", query: inWidgets(`stargazerCount homepageUrl isLocked milestones(first:1){nodes{id}}`), want: `{"stargazerCount":0,"homepageUrl":null,"isLocked":false,"milestones":{"nodes":[]}}`},
+		{
+			name: "zero values", query: inWidgets(`stargazerCount homepageUrl isLocked milestones(first:1){nodes{id}}`),
+			want: `{"stargazerCount":0,"homepageUrl":null,"isLocked":false,"milestones":{"nodes":[]}}`,
+		},
 		{name: "rename", query: `{repository(owner:"ACME",name:"moved"){nameWithOwner}}`, want: `"stranger/moved"`},
 		{name: "rename not followed", query: `{repository(owner:"acme",name:"moved",followRenames:false){id}}`, want: `NOT_FOUND`},
-		{name: "abbreviated commit", query: inWidgets(`a:object(expression:"9c1185a5"){oid} b:object(expression:"abc1234"){oid}`), want: `{"a":{"oid":"` + fakegithub.HeadCommit + `"},"b":null}`},
-		{name: "ruleset", query: inWidgets(`ref(qualifiedName:"refs/heads/main"){refUpdateRule{pattern} rules(first:1){nodes{type}}}`), want: `{"refUpdateRule":null,"rules":{"nodes":[{"type":"PULL_REQUEST"}]}}`},
+		{
+			name: "abbreviated commit", query: inWidgets(`a:object(expression:"9c1185a5"){oid} b:object(expression:"abc1234"){oid}`),
+			want: `{"a":{"oid":"` + fakegithub.HeadCommit + `"},"b":null}`,
+		},
+		{
+			name: "ruleset", query: inWidgets(`ref(qualifiedName:"refs/heads/main"){refUpdateRule{pattern} rules(first:1){nodes{type}}}`),
+			want: `{"refUpdateRule":null,"rules":{"nodes":[{"type":"PULL_REQUEST"}]}}`,
+		},
 		{name: "classic protection", query: inWidgets(`ref(qualifiedName:"release"){refUpdateRule{allowsDeletions}}`), want: `{"allowsDeletions":false}`},
 		{name: "app's permission", query: inWidgets(`viewerPermission`), token: fakegithub.ActionsToken, want: `{"viewerPermission":null}`},
 		{name: "unknown node", query: `{nodes(ids:["PR_nope"]){id}}`, want: `{"data":{"nodes":[null]},"errors":[{"type":"NOT_FOUND","path":["nodes",0]`},
@@ -44,8 +56,14 @@ func TestQueries(t *testing.T) {
 		{name: "no page size", query: inWidgets(`issues{nodes{id}}`), want: `MISSING_PAGINATION_BOUNDARIES`},
 		{name: "count needs no page size", query: inWidgets(`issues{totalCount}`), want: `{"totalCount":2}`},
 		{name: "page too large", query: inWidgets(`issues(first:101){nodes{id}}`), want: `EXCESSIVE_PAGINATION`},
-		{name: "too many nodes", query: inWidgets(`pullRequests(first:100){nodes{reviewThreads(first:100){nodes{comments(first:100){nodes{id}}}}}}`), want: `MAX_NODE_LIMIT_EXCEEDED`},
-		{name: "too many IDs", query: `query($ids:[ID!]!){nodes(ids:$ids){id}}`, variables: vars{"ids": make([]int, 101)}, want: `{"data":null,"errors":[{"type":"ARGUMENT_LIMIT"`},
+		{
+			name: "too many nodes", query: inWidgets(`pullRequests(first:100){nodes{reviewThreads(first:100){nodes{comments(first:100){nodes{id}}}}}}`),
+			want: `MAX_NODE_LIMIT_EXCEEDED`,
+		},
+		{
+			name: "too many IDs", query: `query($ids:[ID!]!){nodes(ids:$ids){id}}`, variables: vars{"ids": make([]int, 101)},
+			want: `{"data":null,"errors":[{"type":"ARGUMENT_LIMIT"`,
+		},
 
 		{name: "project scope", query: `{node(id:"x"){...on ProjectV2{title}}}`, want: `{"errors":[{"type":"INSUFFICIENT_SCOPES"`},
 		{name: "project scope held", query: `{organization(login:"acme"){projectV2(number:1){title}}}`, token: fakegithub.ProjectToken, want: `Roadmap`},

@@ -16,9 +16,13 @@ const (
 type site struct{ host, api, uploads string }
 
 var (
-	dotCom     = site{Host, "https://api." + Host, "https://uploads." + Host}
-	tenant     = site{TenantHost, "https://api." + TenantHost, "https://uploads." + TenantHost}
-	enterprise = site{EnterpriseHost, "https://" + EnterpriseHost + "/api/v3", "https://" + EnterpriseHost + "/api/uploads"}
+	dotCom     = site{host: Host, api: "https://api." + Host, uploads: "https://uploads." + Host}
+	tenant     = site{host: TenantHost, api: "https://api." + TenantHost, uploads: "https://uploads." + TenantHost}
+	enterprise = site{
+		host:    EnterpriseHost,
+		api:     "https://" + EnterpriseHost + "/api/v3",
+		uploads: "https://" + EnterpriseHost + "/api/uploads",
+	}
 )
 
 type service int

@@ -62,7 +62,9 @@ func (n *Node) LegacyID() string {
 func (s *Server) byID(id string) *Node {
 	if prefix, payload, ok := strings.Cut(id, "_"); ok {
 		packed, err := base64.RawURLEncoding.DecodeString(payload)
-		wellFormed := len(packed) == 7 && packed[0] == arrayOfTwo || len(packed) == 12 && packed[0] == arrayOfThree
+		ofTwo := len(packed) == 7 && packed[0] == arrayOfTwo
+		ofThree := len(packed) == 12 && packed[0] == arrayOfThree
+		wellFormed := ofTwo || ofThree
 		if err != nil || !wellFormed {
 			return nil
 		}

@@ -48,7 +48,9 @@ func head(pr *Node) *Node { return pr.link("headRef").link("target") }
 func (s *Server) AddCheck(repo string, number int, name, conclusion string) *Node {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	run := fields{"name": name, "status": "IN_PROGRESS", "startedAt": now(), "detailsUrl": "https://github.com/" + repo + "/runs/1"}
+	run := fields{
+		"name": name, "status": "IN_PROGRESS", "startedAt": now(), "detailsUrl": "https://github.com/" + repo + "/runs/1",
+	}
 	if conclusion != "" {
 		run["status"], run["conclusion"] = "COMPLETED", conclusion
 	}
@@ -59,7 +61,8 @@ func (s *Server) AddCheck(repo string, number int, name, conclusion string) *Nod
 func (s *Server) SetWorkflow(run *Node, name, status string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	workflowRun := s.create("WorkflowRun", run, fields{"event": "pull_request", "workflow": s.create("Workflow", run, fields{"name": name})})
+	workflow := s.create("Workflow", run, fields{"name": name})
+	workflowRun := s.create("WorkflowRun", run, fields{"event": "pull_request", "workflow": workflow})
 	run.fields["checkSuite"] = s.create("CheckSuite", run, fields{"status": status, "workflowRun": workflowRun})
 }
 
@@ -83,7 +86,8 @@ func (s *Server) AddReview(repo string, number int, login, state, body string) *
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	pr, author := s.mustNumbered(repo, "pullRequests", number), s.reviewer(login)
-	pr.fields["reviewRequests"] = slices.DeleteFunc(slices.Clone(pr.list("reviewRequests")), func(n *Node) bool { return n.link("requestedReviewer") == author })
+	answered := func(request *Node) bool { return request.link("requestedReviewer") == author }
+	pr.fields["reviewRequests"] = slices.DeleteFunc(slices.Clone(pr.list("reviewRequests")), answered)
 	review := s.review(pr, author, state)
 	review.fields["body"] = body
 	return review
@@ -114,7 +118,9 @@ func (r *restCall) requestReviews() response {
 		}
 	}
 	for _, slug := range items(r.input["team_reviewers"]) {
-		request(r.create("Team", r.repo.owner, fields{"slug": slug, "combinedSlug": r.repo.owner.text("login") + "/" + text(slug)}))
+		request(r.create("Team", r.repo.owner, fields{
+			"slug": slug, "combinedSlug": r.repo.owner.text("login") + "/" + text(slug),
+		}))
 	}
 	return r.created(pr)
 }
@@ -130,7 +136,9 @@ func (s *Server) changedFile(pr *Node, name, change, patch string) *Node {
 	if change != "REMOVED" {
 		s.addPath(head(pr), name)
 	}
-	return pr.add("files", s.create("PullRequestChangedFile", pr, fields{"path": name, "changeType": change, "patch": patch}))
+	return pr.add("files", s.create("PullRequestChangedFile", pr, fields{
+		"path": name, "changeType": change, "patch": patch,
+	}))
 }
 
 // addPath puts a file, and the folders above it, in a commit.

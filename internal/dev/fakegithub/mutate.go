@@ -77,7 +77,9 @@ func (m *mutation) fillPayload() {
 		m.payload.repo, m.payload.owner = m.named[0].repo, m.named[0].owner
 	}
 	for _, field := range m.schema.Types[m.payload.Type].Fields {
-		if _, set := m.payload.fields[field.Name]; set || field.Type.Elem != nil || strings.HasSuffix(field.Type.Name(), "Actor") {
+		_, set := m.payload.fields[field.Name]
+		isList := field.Type.Elem != nil
+		if set || isList || strings.HasSuffix(field.Type.Name(), "Actor") {
 			continue
 		}
 		for _, n := range m.named {

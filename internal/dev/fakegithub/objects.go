@@ -67,7 +67,9 @@ func (s *Server) branch(repo *Node, name, oid string) *Node {
 		sum := sha256.Sum256([]byte(repo.text("nameWithOwner") + ":" + name))
 		oid = hex.EncodeToString(sum[:20])
 	}
-	return repo.add("refs", s.create("Ref", repo, fields{"name": name, "prefix": "refs/heads/", "target": s.commit(repo, oid)}))
+	return repo.add("refs", s.create("Ref", repo, fields{
+		"name": name, "prefix": "refs/heads/", "target": s.commit(repo, oid),
+	}))
 }
 
 // ref finds a ref of the repository n by its short or qualified name.
@@ -152,7 +154,9 @@ func anchor(n, parent *Node, label string) *Node {
 }
 
 func (s *Server) comment(subject, author *Node, body string) *Node {
-	comment := s.create("IssueComment", subject, fields{"author": author, "body": body, "authorAssociation": "MEMBER", "subject": subject})
+	comment := s.create("IssueComment", subject, fields{
+		"author": author, "body": body, "authorAssociation": "MEMBER", "subject": subject,
+	})
 	if subject.Type == "Issue" {
 		comment.fields["issue"] = subject
 	} else {

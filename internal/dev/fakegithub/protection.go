@@ -17,7 +17,8 @@ type Classic struct {
 	Bypass bool
 }
 
-// ProtectClassically gives a branch classic protection, in place of any that it had. The branch is made if it is missing.
+// ProtectClassically gives a branch classic protection, in place of any that it had.
+// The branch is made if it is missing.
 func (s *Server) ProtectClassically(repo, branch string, rule Classic) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -46,7 +46,8 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		case "repository":
 			return x.repos[strings.ToLower(n.text("login")+"/"+text(args["name"]))], true
 		case "projectV2":
-			return orNotFound(n.find("projectsV2", "number", text(args["number"])), "a ProjectV2 with the number "+text(args["number"])), true
+			number := text(args["number"])
+			return orNotFound(n.find("projectsV2", "number", number), "a ProjectV2 with the number "+number), true
 		case "gist":
 			return n.find("gists", "name", text(args["name"])), true
 		}
@@ -66,6 +67,7 @@ func (x *execution) lookUpOnRef(ref *Node, field string, args fields) (any, bool
 
 func (x *execution) lookUpAtRoot(field string, args fields) (any, bool) {
 	login := text(args["login"])
+	account := x.accounts[strings.ToLower(login)]
 	switch field {
 	case "__type":
 		return x.introspect(text(args["name"])), true
@@ -91,11 +93,11 @@ func (x *execution) lookUpAtRoot(field string, args fields) (any, bool) {
 		}
 		return orNotFound(repo, "a Repository with the name '"+name+"'"), true
 	case "repositoryOwner":
-		return x.accounts[strings.ToLower(login)], true
+		return account, true
 	case "user":
-		return orNotFound(ofType("User", x.accounts[strings.ToLower(login)]), "a User with the login of '"+login+"'"), true
+		return orNotFound(ofType("User", account), "a User with the login of '"+login+"'"), true
 	case "organization":
-		return orNotFound(ofType("Organization", x.accounts[strings.ToLower(login)]), "an Organization with the login of '"+login+"'"), true
+		return orNotFound(ofType("Organization", account), "an Organization with the login of '"+login+"'"), true
 	case "resource":
 		return x.resource(text(args["url"])), true
 	case "search":
@@ -207,7 +209,10 @@ func ofType(typeName string, n *Node) *Node {
 
 func (x *execution) resource(address string) *Node {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host != "" && !strings.EqualFold(parsed.Host, x.site.host) {
+	if err != nil {
+		return nil
+	}
+	if parsed.Host != "" && !strings.EqualFold(parsed.Host, x.site.host) {
 		return nil
 	}
 	parts := strings.Split(strings.Trim(parsed.Path, "/"), "/")

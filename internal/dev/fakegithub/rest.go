@@ -33,7 +33,10 @@ var (
 	repoPath    = regexp.MustCompile(`^/(?:repos/([^/]+/[^/]+)|repositories/(\d+))(.*)$`)
 	accountPath = regexp.MustCompile(`^/(?:(?:orgs|users|organizations)/([^/]+)|user/(\d+)/)`)
 	ownPath     = regexp.MustCompile(`^/(?:user|gists|notifications)(?:/|$)`)
-	laterRepo   = regexp.MustCompile(`^/(?:agents/repos|agents/swe/[^/]+/jobs|user/starred|(?:orgs/[^/]+/)?teams/[^/]+/repos)/([^/]+/[^/]+)(?:/tasks)?$`)
+	// The paths that name a repository after something else.
+	laterRepo = regexp.MustCompile(
+		`^/(?:agents/repos|agents/swe/[^/]+/jobs|user/starred|(?:orgs/[^/]+/)?teams/[^/]+/repos)` +
+			`/([^/]+/[^/]+)(?:/tasks)?$`)
 	// The body's field that names a second owner, by the path below a repository.
 	destinations = map[string]string{"/transfer": "new_owner", "/forks": "organization", "/generate": "owner"}
 )

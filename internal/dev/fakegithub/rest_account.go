@@ -17,9 +17,13 @@ var accountRoutes = []route{
 	on("GET", "/user", (*restCall).currentUser),
 	on("GET", "/user/(?:keys|gpg_keys|ssh_signing_keys)", constant([]any{})),
 	on("GET", "/user/#", func(r *restCall) response { return r.show(ofType("User", r.byNumber(r.param[0]))) }),
-	on("GET", "/organizations/#", func(r *restCall) response { return r.show(ofType("Organization", r.byNumber(r.param[0]))) }),
+	on("GET", "/organizations/#", func(r *restCall) response {
+		return r.show(ofType("Organization", r.byNumber(r.param[0])))
+	}),
 	on("GET", "/(?:users|orgs)/*", func(r *restCall) response { return r.show(r.namedAccount()) }),
-	on("GET", "/(?:users|orgs)/*/repos", func(r *restCall) response { return r.showList(r.namedAccount().list("repositories")) }),
+	on("GET", "/(?:users|orgs)/*/repos", func(r *restCall) response {
+		return r.showList(r.namedAccount().list("repositories"))
+	}),
 	on("GET", "/(?:user|orgs/[^/]+)/*/secrets/public-key", constant(publicKey)),
 	on("GET", "/search/issues", (*restCall).searchIssues),
 	on("GET", "/gists", func(r *restCall) response { return r.showList(r.viewer.list("gists")) }),
@@ -70,5 +74,6 @@ func (r *restCall) createRepo(owner *Node) response {
 }
 
 func (r *restCall) attach() response {
-	return reply(http.StatusCreated, fields{"url": "https://" + r.site.host + "/user-attachments/assets/" + text(len(r.writes)+1)})
+	address := "https://" + r.site.host + "/user-attachments/assets/" + text(len(r.writes)+1)
+	return reply(http.StatusCreated, fields{"url": address})
 }

@@ -17,10 +17,14 @@ var releaseRoutes = []route{
 	on("GET", "/releases/#", func(r *restCall) response { return r.show(r.owned("Release")) }),
 	on("PATCH", "/releases/#", func(r *restCall) response { return r.editRelease(r.owned("Release"), http.StatusOK) }),
 	on("DELETE", "/releases/#", (*restCall).deleteRelease),
-	on("GET", "/releases/#/assets", func(r *restCall) response { return r.showList(r.owned("Release").list("releaseAssets")) }),
+	on("GET", "/releases/#/assets", func(r *restCall) response {
+		return r.showList(r.owned("Release").list("releaseAssets"))
+	}),
 	on("POST", "/releases/#/assets", (*restCall).uploadAsset),
 	on("GET", "/releases/assets/#", (*restCall).showAsset),
-	on("DELETE", "/releases/assets/#", func(r *restCall) response { return discard(r.owned("ReleaseAsset"), "release", "releaseAssets") }),
+	on("DELETE", "/releases/assets/#", func(r *restCall) response {
+		return discard(r.owned("ReleaseAsset"), "release", "releaseAssets")
+	}),
 }
 
 var storageRoutes = []route{on("GET", "/assets/#", (*restCall).download)}
@@ -40,7 +44,8 @@ func (r *restCall) editRelease(release *Node, status int) response {
 		return notFound
 	}
 	release.adopt(fields{
-		"name": r.input["name"], "description": r.input["body"], "isDraft": r.input["draft"], "isPrerelease": r.input["prerelease"],
+		"name": r.input["name"], "description": r.input["body"],
+		"isDraft": r.input["draft"], "isPrerelease": r.input["prerelease"],
 	}, "name", "description", "isDraft", "isPrerelease")
 	return reply(status, r.view(release))
 }

@@ -27,12 +27,16 @@ var repoRoutes = slices.Concat(releaseRoutes, branchRoutes, []route{
 	on("POST", "/issues", (*restCall).createIssue),
 	on("GET", "/issues/#", func(r *restCall) response { return r.show(r.repo.numbered(r.param[0])) }),
 	on("PATCH", "/(?:issues|pulls)/#", (*restCall).editConversation),
-	on("GET", "/issues/#/comments", func(r *restCall) response { return r.showList(r.repo.numbered(r.param[0]).list("comments")) }),
+	on("GET", "/issues/#/comments", func(r *restCall) response {
+		return r.showList(r.repo.numbered(r.param[0]).list("comments"))
+	}),
 	on("POST", "/issues/#/comments", (*restCall).createComment),
 	on("GET", "/issues/comments", (*restCall).listComments),
 	on("GET", "/issues/comments/#", func(r *restCall) response { return r.show(r.owned("IssueComment")) }),
 	on("PATCH", "/issues/comments/#", func(r *restCall) response { return r.editComment(r.owned("IssueComment")) }),
-	on("DELETE", "/issues/comments/#", func(r *restCall) response { return discard(r.owned("IssueComment"), "subject", "comments") }),
+	on("DELETE", "/issues/comments/#", func(r *restCall) response {
+		return discard(r.owned("IssueComment"), "subject", "comments")
+	}),
 
 	on("GET", "/pulls", func(r *restCall) response { return r.showList(r.inState("pullRequests")) }),
 	on("GET", "/pulls/#", (*restCall).showPull),
@@ -45,7 +49,9 @@ var repoRoutes = slices.Concat(releaseRoutes, branchRoutes, []route{
 	on("GET", "/pulls/#/comments", (*restCall).listReviewComments),
 	on("POST", "/pulls/#/comments/#/replies", (*restCall).replyToComment),
 	on("GET", "/pulls/comments/#", func(r *restCall) response { return r.show(r.owned("PullRequestReviewComment")) }),
-	on("PATCH", "/pulls/comments/#", func(r *restCall) response { return r.editComment(r.owned("PullRequestReviewComment")) }),
+	on("PATCH", "/pulls/comments/#", func(r *restCall) response {
+		return r.editComment(r.owned("PullRequestReviewComment"))
+	}),
 	on("DELETE", "/pulls/comments/#", func(r *restCall) response {
 		return discard(r.owned("PullRequestReviewComment"), "thread", "comments")
 	}),
@@ -55,7 +61,9 @@ var repoRoutes = slices.Concat(releaseRoutes, branchRoutes, []route{
 	on("GET", "/branches", func(r *restCall) response { return r.showList(r.repo.list("refs")) }),
 	on("GET", "/branches/**/protection", (*restCall).showProtection),
 	on("GET", "/branches/**", func(r *restCall) response { return r.show(r.repo.ref(r.param[0])) }),
-	on("GET", "/rules/branches/**", func(r *restCall) response { return r.showList(r.repo.ref(r.param[0]).list("rules")) }),
+	on("GET", "/rules/branches/**", func(r *restCall) response {
+		return r.showList(r.repo.ref(r.param[0]).list("rules"))
+	}),
 	on("GET", "/rulesets", func(r *restCall) response { return r.showList(r.repo.list("rulesets")) }),
 	on("GET", "/rulesets/#", func(r *restCall) response { return r.show(r.owned("RepositoryRuleset")) }),
 	on("GET", "/git/refs?/**", func(r *restCall) response { return r.show(r.repo.ref(r.param[0])) }),
@@ -74,7 +82,8 @@ func (r *restCall) pull() *Node { return r.repo.find("pullRequests", "number", r
 
 func (r *restCall) inState(list string) []*Node {
 	state := cmp.Or(r.request.URL.Query().Get("state"), "open")
-	return slices.DeleteFunc(slices.Clone(r.repo.list(list)), func(n *Node) bool { return state != "all" && state != restState(n) })
+	inOtherState := func(n *Node) bool { return state != "all" && state != restState(n) }
+	return slices.DeleteFunc(slices.Clone(r.repo.list(list)), inOtherState)
 }
 
 func (r *restCall) editRepo() response {
@@ -97,7 +106,8 @@ func (r *restCall) createFork() response {
 func (r *restCall) createMilestone() response {
 	number := len(r.repo.list("milestones")) + 1
 	milestone := r.create("Milestone", r.repo, fields{
-		"number": number, "state": "OPEN", "resourcePath": fmt.Sprintf("%s/milestone/%d", r.repo.text("resourcePath"), number),
+		"number": number, "state": "OPEN",
+		"resourcePath": fmt.Sprintf("%s/milestone/%d", r.repo.text("resourcePath"), number),
 	})
 	milestone.adopt(r.input, "title", "description")
 	return r.created(r.repo.add("milestones", milestone))
@@ -163,7 +173,8 @@ func (r *restCall) showPull() response {
 	}
 	resp := response{status: http.StatusOK, header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}}}
 	for _, file := range pr.list("files") {
-		resp.body = fmt.Appendf(resp.body, "diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n%s\n", file.text("path"), file.text("patch"))
+		const diff = "diff --git a/%[1]s b/%[1]s\n--- a/%[1]s\n+++ b/%[1]s\n%s\n"
+		resp.body = fmt.Appendf(resp.body, diff, file.text("path"), file.text("patch"))
 	}
 	return resp
 }
@@ -175,7 +186,9 @@ func (r *restCall) mergePull() response {
 	case !r.merge(pr):
 		return failure(http.StatusMethodNotAllowed, "Pull Request is not mergeable")
 	default:
-		return reply(http.StatusOK, fields{"merged": true, "sha": pr.text("headRefOid"), "message": "Pull Request successfully merged"})
+		return reply(http.StatusOK, fields{
+			"merged": true, "sha": pr.text("headRefOid"), "message": "Pull Request successfully merged",
+		})
 	}
 }
 

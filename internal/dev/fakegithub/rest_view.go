@@ -65,7 +65,8 @@ func (c *call) particulars(n *Node) fields {
 		return fields{"state": n.text("state"), "commit_id": n.link("commit").text("oid")}
 	case "PullRequestReviewComment":
 		view := fields{"url": fmt.Sprintf("%s%s/pulls/comments/%d", c.site.api, base, n.DatabaseID)}
-		for field, name := range map[string]string{"replyTo": "in_reply_to_id", "pullRequestReview": "pull_request_review_id"} {
+		links := map[string]string{"replyTo": "in_reply_to_id", "pullRequestReview": "pull_request_review_id"}
+		for field, name := range links {
 			if linked := n.link(field); linked != nil {
 				view[name] = linked.DatabaseID
 			}
@@ -80,17 +81,23 @@ func (c *call) particulars(n *Node) fields {
 			"protected": classic || len(n.list("rules")) > 0, "protection": fields{"enabled": classic},
 		}
 	case "RepositoryRule":
-		view := fields{"type": strings.ToLower(n.text("type")), "ruleset_source_type": "Repository", "ruleset_source": n.repo.text("nameWithOwner")}
+		view := fields{
+			"type":                strings.ToLower(n.text("type")),
+			"ruleset_source_type": "Repository", "ruleset_source": n.repo.text("nameWithOwner"),
+		}
 		if ruleset := n.link("repositoryRuleset"); ruleset != nil {
 			view["ruleset_id"] = ruleset.DatabaseID
 		}
 		return view
 	case "RepositoryRuleset":
-		return fields{"enforcement": "active", "target": "branch", "current_user_can_bypass": "always", "rules": c.views(n.list("rules"))}
+		return fields{
+			"enforcement": "active", "target": "branch", "current_user_can_bypass": "always", "rules": c.views(n.list("rules")),
+		}
 	case "Release":
 		path := fmt.Sprintf("%s/releases/%d", base, n.DatabaseID)
 		return fields{
-			"url": c.site.api + path, "upload_url": c.site.uploads + path + "/assets{?name,label}", "body": n.text("description"),
+			"url": c.site.api + path, "upload_url": c.site.uploads + path + "/assets{?name,label}",
+			"body":  n.text("description"),
 			"draft": n.flag("isDraft"), "prerelease": n.flag("isPrerelease"), "assets": c.views(n.list("releaseAssets")),
 		}
 	case "ReleaseAsset":
@@ -108,8 +115,9 @@ var permissionLevels = []string{"READ", "TRIAGE", "WRITE", "MAINTAIN", "ADMIN"}
 
 func (c *call) repoParticulars(repo *Node) fields {
 	view := fields{
-		"full_name": repo.text("nameWithOwner"), "owner": c.view(repo.owner), "default_branch": repo.link("defaultBranchRef").text("name"),
-		"url": c.site.api + "/repos/" + repo.text("nameWithOwner"), "clone_url": c.webURL(repo) + ".git",
+		"full_name": repo.text("nameWithOwner"), "owner": c.view(repo.owner),
+		"default_branch": repo.link("defaultBranchRef").text("name"),
+		"url":            c.site.api + "/repos/" + repo.text("nameWithOwner"), "clone_url": c.webURL(repo) + ".git",
 		"private": repo.flag("isPrivate"), "fork": repo.flag("isFork"), "archived": repo.flag("isArchived"),
 	}
 	if parent := repo.link("parent"); parent != nil {

@@ -53,9 +53,13 @@ func removeNewerTypes(doc *ast.SchemaDocument) {
 	for _, def := range doc.Definitions {
 		def.Types = slices.DeleteFunc(def.Types, newer)
 		def.Interfaces = slices.DeleteFunc(def.Interfaces, newer)
-		def.Fields = slices.DeleteFunc(def.Fields, func(f *ast.FieldDefinition) bool { return newer(f.Name) || newer(f.Type.Name()) })
+		def.Fields = slices.DeleteFunc(def.Fields, func(f *ast.FieldDefinition) bool {
+			return newer(f.Name) || newer(f.Type.Name())
+		})
 		for _, f := range def.Fields {
-			f.Arguments = slices.DeleteFunc(f.Arguments, func(arg *ast.ArgumentDefinition) bool { return newer(arg.Type.Name()) })
+			f.Arguments = slices.DeleteFunc(f.Arguments, func(arg *ast.ArgumentDefinition) bool {
+				return newer(arg.Type.Name())
+			})
 		}
 	}
 }

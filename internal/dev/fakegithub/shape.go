@@ -153,7 +153,8 @@ func (s *Server) mustRepo(name string) *Node {
 }
 
 func (s *Server) mustNumbered(repo, list string, number int) *Node {
-	return must(s.mustRepo(repo).find(list, "number", strconv.Itoa(number)), fmt.Sprintf("number %d in the %s of %s", number, list, repo))
+	found := s.mustRepo(repo).find(list, "number", strconv.Itoa(number))
+	return must(found, fmt.Sprintf("number %d in the %s of %s", number, list, repo))
 }
 
 func must(n *Node, what string) *Node {

@@ -91,7 +91,8 @@ func (x *execution) audit(set ast.SelectionSet, parents float64) (nodes float64)
 			if scope := x.token.missingScope(selection); scope != "" {
 				x.errors = append(x.errors, errorf("INSUFFICIENT_SCOPES",
 					"Your token has not been granted the required scopes to execute this query. "+
-						"The '%s' field requires one of the following scopes: ['%s'], but your token has only been granted the: ['%s'] scopes.",
+						"The '%s' field requires one of the following scopes: ['%s'], "+
+						"but your token has only been granted the: ['%s'] scopes.",
 					selection.Name, scope, strings.Join(x.token.scopes, "', '")))
 			}
 			each := parents
@@ -111,15 +112,18 @@ func (x *execution) pageSize(field *ast.Field) int {
 	var err *queryError
 	switch {
 	case args["first"] != nil && args["last"] != nil:
-		err = errorf("INVALID_PAGINATION", "Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
+		err = errorf("INVALID_PAGINATION",
+			"Passing both `first` and `last` to paginate the `%s` connection is not supported.", field.Name)
 	case args["first"] == nil && args["last"] == nil:
 		if selectsRecords(field.SelectionSet) {
-			err = errorf("MISSING_PAGINATION_BOUNDARIES", "You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
+			err = errorf("MISSING_PAGINATION_BOUNDARIES",
+				"You must provide a `first` or `last` value to properly paginate the `%s` connection.", field.Name)
 		}
 	case size == 0 && field.ObjectDefinition.Name == "ProjectV2":
 		// gh's project commands ask for no items this way.
 	case size < 1 || size > maxPage:
-		err = errorf("EXCESSIVE_PAGINATION", "Requesting %d records on the `%s` connection is outside the limit of 1 to 100 records.", size, field.Name)
+		err = errorf("EXCESSIVE_PAGINATION",
+			"Requesting %d records on the `%s` connection is outside the limit of 1 to 100 records.", size, field.Name)
 	}
 	if err != nil {
 		x.errors = append(x.errors, err)

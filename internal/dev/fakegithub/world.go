@@ -97,6 +97,10 @@ func (s *Server) project(owner *Node, title string, content *Node) {
 	project := owner.add("projectsV2", s.create("ProjectV2", owner, fields{
 		"owner": owner, "number": 1, "title": title, "resourcePath": section + owner.text("login") + "/projects/1",
 	}))
-	project.add("fields", s.create("ProjectV2Field", project, fields{"project": project, "name": "Notes", "dataType": "TEXT"}))
-	project.add("items", s.create("ProjectV2Item", project, fields{"project": project, "content": content, "type": "ISSUE"}))
+	project.add("fields", s.create("ProjectV2Field", project, fields{
+		"project": project, "name": "Notes", "dataType": "TEXT",
+	}))
+	project.add("items", s.create("ProjectV2Item", project, fields{
+		"project": project, "content": content, "type": "ISSUE",
+	}))
 }

@@ -87,7 +87,9 @@ func (x *execution) zero(n *Node, field *ast.FieldDefinition) any {
 // invent picks the node at the other end of a link from n to a value of type def.
 func (x *execution) invent(n *Node, field string, def *ast.Definition) *Node {
 	can := func(concrete string) bool { return canBe(x.schema, def.Name, concrete) }
-	isRole := can("Bot") || def.Name == "User" && field != "user" && field != "owner"
+	namesTheOwner := field == "user" || field == "owner"
+	userInARole := def.Name == "User" && !namesTheOwner
+	isRole := can("Bot") || userInARole
 	switch {
 	case can("Repository") && n.repo != nil:
 		return n.repo
