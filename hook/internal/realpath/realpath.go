@@ -1,4 +1,4 @@
-// Package realpath finds a path as the system would, whether or not it exists yet.
+// Package realpath finds a path as the system would, whether or not it exists yet, and tells what is there.
 package realpath
 
 import (

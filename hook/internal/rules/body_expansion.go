@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
@@ -17,7 +18,7 @@ func bodyExpansion(c *call) *finding {
 			if !textOf(cmd, flag).Backticks {
 				continue
 			}
-			quoted := "safegh " + show(ghCommand(cmd)) + " … " + quotedText(flag)
+			quoted := "safegh " + show(programs.GhCommand(cmd)) + " … " + quotedText(flag)
 			return found("the text for "+flag.Name+" holds backticks that the shell would run, "+
 				"putting their output in place of the words",
 				"Single quotes keep them as typed, and so does a file or a quoted heredoc:\n    "+quoted,
@@ -29,8 +30,8 @@ func bodyExpansion(c *call) *finding {
 
 // textFlags returns the flags of a gh command, among them -c and -n where they take a comment or notes.
 func textFlags(cmd *shell.Command) []shell.Flag {
-	flags := ghFlags(cmd).Flags
-	switch ghCommand(cmd) {
+	flags := programs.GhFlags(cmd).Flags
+	switch programs.GhCommand(cmd) {
 	case "pr close", "pr reopen", "issue close", "issue reopen", "release create", "release edit":
 		flags = append(flags, shell.Syntax{Flags: "-c= -n= -t= -R="}.Read(cmd.Args).Flags...)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/repo"
@@ -24,10 +25,10 @@ var commitSyntax = shell.Syntax{
 // bypassFlag finds a way around the checks that a project has set up.
 func bypassFlag(c *call) *finding {
 	return first(c.Commands, func(cmd *shell.Command) *finding {
-		if isGh(cmd) && ghCommand(cmd) == "pr merge" {
+		if programs.IsGh(cmd) && programs.GhCommand(cmd) == "pr merge" {
 			return c.adminMerge(cmd)
 		}
-		g, ok := readGit(cmd)
+		g, ok := programs.ReadGit(cmd)
 		if !ok {
 			return nil
 		}
@@ -40,9 +41,9 @@ func bypassFlag(c *call) *finding {
 }
 
 func (c *call) adminMerge(cmd *shell.Command) *finding {
-	args := ghFlags(cmd)
+	args := programs.GhFlags(cmd)
 	admin, given := args.Last("--admin")
-	isDryRun := len(ghArgs(cmd)) < len(cmd.Args)
+	isDryRun := len(programs.GhArgs(cmd)) < len(cmd.Args)
 	if !given || admin.Text == "false" || args.Has("--help") || isDryRun {
 		return nil
 	}
@@ -72,29 +73,29 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 }
 
 // skipsHooks names the flag, setting or variable by which git would, or returns "".
-func skipsHooks(cmd *shell.Command, g gitCall) string {
-	if g.command == "config" {
+func skipsHooks(cmd *shell.Command, g programs.Git) string {
+	if g.Command == "config" {
 		return configSkipsHooks(g)
 	}
-	if !oneOf(g.command, hookedCommands) {
+	if !oneOf(g.Command, hookedCommands) {
 		return ""
 	}
-	args, flags := commitSyntax.Read(g.args), "--no-verify"
-	switch g.command {
+	args, flags := commitSyntax.Read(g.Args), "--no-verify"
+	switch g.Command {
 	case "push":
-		args = pushSyntax.Read(g.args)
+		args = programs.PushSyntax.Read(g.Args)
 	case "commit", "am": // elsewhere -n means something else
 		flags += " -n"
 	}
-	if isOn(args, flags, "--verify") {
+	if programs.IsOn(args, flags, "--verify") {
 		if !args.Has("--no-verify") {
-			return "git " + g.command + " --no-verify (-n)"
+			return "git " + g.Command + " --no-verify (-n)"
 		}
-		return "git " + g.command + " --no-verify"
+		return "git " + g.Command + " --no-verify"
 	}
 	parameters, _ := cmd.Env("GIT_CONFIG_PARAMETERS")
 	movesHooks := func(setting string) bool { return strings.Contains(strings.ToLower(setting), "core.hookspath") }
-	if slices.ContainsFunc(append(g.settings, parameters), movesHooks) {
+	if slices.ContainsFunc(append(g.Settings, parameters), movesHooks) {
 		return "setting core.hooksPath"
 	}
 	for _, off := range []string{"HUSKY=0", "HUSKY_SKIP_HOOKS=1", "LEFTHOOK=0", "LEFTHOOK=false"} {
@@ -107,8 +108,8 @@ func skipsHooks(cmd *shell.Command, g gitCall) string {
 }
 
 // configSkipsHooks lets the setting be read, or pointed at hooks that the project ships.
-func configSkipsHooks(g gitCall) string {
-	args := shell.Syntax{Flags: "-f= --file= --type= --default="}.Read(g.args)
+func configSkipsHooks(g programs.Git) string {
+	args := shell.Syntax{Flags: "-f= --file= --type= --default="}.Read(g.Args)
 	operands := shell.Texts(args.Operands)
 	at := slices.IndexFunc(operands, func(key string) bool { return strings.EqualFold(key, "core.hooksPath") })
 	switch {
@@ -120,7 +121,7 @@ func configSkipsHooks(g gitCall) string {
 		return ""
 	}
 	for _, hook := range []string{"pre-commit", "commit-msg", "pre-push"} {
-		if _, err := os.Stat(filepath.Join(g.dir, operands[at+1], hook)); err == nil && filepath.IsLocal(operands[at+1]) {
+		if _, err := os.Stat(filepath.Join(g.Dir, operands[at+1], hook)); err == nil && filepath.IsLocal(operands[at+1]) {
 			return ""
 		}
 	}

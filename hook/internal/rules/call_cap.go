@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/internal/guard"
 )
 
@@ -40,8 +41,8 @@ func (c *call) onlyCheckpoints(mode guard.Mode) bool {
 		if !oneOf(cmd.Name, "cat echo printf tee date cd apply_patch") || len(c.Unparsed) > 0 {
 			return false
 		}
-		for _, name := range printedFiles(cmd) {
-			if name != piped {
+		for _, name := range programs.PrintedFiles(cmd) {
+			if name != programs.Piped {
 				paths = append(paths, cmd.Path(name))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
@@ -50,23 +51,23 @@ func isScratch(path string) bool {
 const leaves = "sends something off this machine, which cannot be taken back"
 
 func destroys(cmd *shell.Command) string {
-	g, isGit := readGit(cmd)
+	g, isGit := programs.ReadGit(cmd)
 	args := shell.Syntax{Flags: "--recursive --force --hard --dry-run", Abbreviates: true}.Read(cmd.Args)
 	switch {
 	case cmd.Name == "rm" && args.Has("-r", "-R", "--recursive"):
 		return "deletes whole folders, for good"
-	case isGit && g.command == "reset" && args.Has("--hard"):
+	case isGit && g.Command == "reset" && args.Has("--hard"):
 		return "discards every uncommitted change"
-	case isGit && g.command == "clean" && args.Has("-f", "--force") && !args.Has("-n", "--dry-run"):
+	case isGit && g.Command == "clean" && args.Has("-f", "--force") && !args.Has("-n", "--dry-run"):
 		return "deletes untracked files, which git cannot bring back"
-	case dropsData(cmd):
+	case programs.DropsData(cmd):
 		return "drops or empties a table or a database"
 	}
 	return ""
 }
 
 func sendsOut(cmd *shell.Command) string {
-	if sendsOff(cmd) {
+	if programs.SendsOff(cmd) {
 		return leaves
 	}
 	return ""

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/programs"
+	"github.com/safegh/safegh/hook/internal/realpath"
 )
 
 // A change is the writing or removing of a path, which may hold patterns and unknown parts.
@@ -44,7 +46,7 @@ func (c *call) findChanges() []change {
 		add(file.Spelled, change{text: file.Content().Text, whole: file.Content().Known()})
 	}
 	for _, cmd := range c.local {
-		written, removed := filesChanged(cmd)
+		written, removed := programs.FilesChanged(cmd)
 		for i, name := range slices.Concat(written, removed) {
 			if name != "" && !isStream(name) {
 				add(cmd.Spelled(name), change{removes: i >= len(written), patched: cmd.Name == "apply_patch"})
@@ -63,7 +65,7 @@ func (ch change) texts() (before, after string, known bool) {
 	if ch.edit == nil && !ch.removes && !ch.whole {
 		return "", "", false
 	}
-	switch before = smallFile(ch.path); {
+	switch before = realpath.Text(ch.path); {
 	case ch.removes:
 		return before, "", true
 	case ch.edit == nil:

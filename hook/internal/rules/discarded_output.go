@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
@@ -22,9 +23,9 @@ func discardedOutput(c *call) *finding {
 			return nil
 		}
 		name := "git push"
-		if safeghWrites(cmd) {
-			name = "safegh " + show(ghCommand(cmd))
-		} else if _, isPush := pushArgs(cmd); !isPush {
+		if programs.SafeghWrites(cmd) {
+			name = "safegh " + show(programs.GhCommand(cmd))
+		} else if _, isPush := programs.PushArgs(cmd); !isPush {
 			return nil
 		}
 		alone := strings.TrimSpace(envPrefix(cmd) + asTyped(cmd) + " " + stdinSource(cmd))

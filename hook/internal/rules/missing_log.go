@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/guard"
@@ -94,7 +95,7 @@ func missingLog(c *call) *finding {
 		}
 	}
 	for _, r := range c.logRules() {
-		isNewer := exists(r.file) && !state.Since.IsZero() && modified(r.file).After(state.Since.Add(ClockSlack))
+		isNewer := realpath.Exists(r.file) && !state.Since.IsZero() && modified(r.file).After(state.Since.Add(ClockSlack))
 		written := isNewer || slices.ContainsFunc(changed, r.isLog)
 		if i := slices.IndexFunc(changed, r.covering); i >= 0 && !written {
 			return found(show(changed[i])+" has changed in this turn, and its log, "+r.file+", has not",

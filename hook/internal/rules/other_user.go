@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"syscall"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -19,7 +20,7 @@ func otherUser(c *call) *finding {
 		paths = append(paths, ch.actual)
 	}
 	for _, cmd := range c.local {
-		for _, name := range namedPaths(cmd) {
+		for _, name := range programs.NamedPaths(cmd) {
 			matches, _ := filepath.Glob(cmd.Path(name))
 			paths = append(append(paths, cmd.Spelled(name)), matches...)
 		}

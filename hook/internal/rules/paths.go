@@ -11,7 +11,6 @@ import (
 	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/guard"
-	"github.com/safegh/safegh/internal/textfile"
 )
 
 // A resolver finds paths as the system would, whether or not they exist yet.
@@ -123,25 +122,9 @@ func (r resolver) covers(pattern, path string) bool {
 
 // matching returns what a pattern names on disk. A name such as [id] stands for itself if it is there.
 func matching(pattern string) []string {
-	if exists(pattern) {
+	if realpath.Exists(pattern) {
 		return []string{pattern}
 	}
 	paths, _ := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow()) // a bad pattern names nothing
 	return paths
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func exists(path string) bool { _, err := os.Lstat(path); return err == nil }
-
-// smallFile returns "" for what is missing, is no plain file, or is too large to be source.
-func smallFile(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 8<<20 {
-		return ""
-	}
-	text, _ := textfile.ReadFile(path)
-	return string(text)
 }

@@ -3,6 +3,8 @@ package rules
 import (
 	"path/filepath"
 
+	"github.com/safegh/safegh/hook/internal/programs"
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
@@ -13,17 +15,17 @@ import (
 // repository that is not the agent's counts only if it has linked worktrees.
 func primaryCheckout(c *call) *finding {
 	return first(c.local, func(cmd *shell.Command) *finding {
-		g, _ := readGit(cmd)
-		if isGh(cmd) && ghCommand(cmd) == "pr checkout" {
-			g = gitCall{dir: cmd.Dir, command: "checkout"}
+		g, _ := programs.ReadGit(cmd)
+		if programs.IsGh(cmd) && programs.GhCommand(cmd) == "pr checkout" {
+			g = programs.Git{Dir: cmd.Dir, Command: "checkout"}
 		}
 		// A folder that is not there yet is one that the line makes, such as a new worktree.
-		root := checkout.Root(g.dir)
-		if !changesCheckout(g) || !exists(g.dir) || root == "" || checkout.Primary(root) != root {
+		root := checkout.Root(g.Dir)
+		if !programs.ChangesCheckout(g) || !realpath.Exists(g.Dir) || root == "" || checkout.Primary(root) != root {
 			return nil
 		}
 		isOwn := c.root == "" || c.paths.Same(c.paths.target(checkout.Primary(c.root)), c.paths.target(root))
-		if !isOwn && !exists(filepath.Join(root, ".git", "worktrees")) {
+		if !isOwn && !realpath.Exists(filepath.Join(root, ".git", "worktrees")) {
 			return nil
 		}
 		add := printable.Command("git", "-C", root, "worktree", "add", "-b", "NEW-BRANCH", root+"-NEW-BRANCH")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/repo"
@@ -25,7 +26,7 @@ type update struct {
 }
 
 func (c *call) findPushes() []*push {
-	if !slices.ContainsFunc(c.local, func(cmd *shell.Command) bool { _, ok := pushArgs(cmd); return ok }) {
+	if !slices.ContainsFunc(c.local, func(cmd *shell.Command) bool { _, ok := programs.PushArgs(cmd); return ok }) {
 		return nil
 	}
 	var pushes []*push
@@ -48,32 +49,32 @@ func (c *call) findPushes() []*push {
 		return words
 	}
 	for _, cmd := range c.local {
-		g, ok := readGit(cmd)
-		g.args = named(g.args)
-		switch args, isPush := pushArgs(cmd); {
+		g, ok := programs.ReadGit(cmd)
+		g.Args = named(g.Args)
+		switch args, isPush := programs.PushArgs(cmd); {
 		case shell.AsksBranch(cmd):
-			asked = cmp.Or(treeAt(g.dir).Branch, shell.Unknown)
+			asked = cmp.Or(treeAt(g.Dir).Branch, shell.Unknown)
 		case isPush:
 			args.Operands = named(args.Operands)
-			pushes = append(pushes, treeAt(g.dir).push(g, args, c.lookups.IsGitHub))
-		case isGh(cmd) && oneOf(strings.TrimPrefix(ghCommand(cmd), "pr "), "checkout co"):
+			pushes = append(pushes, treeAt(g.Dir).push(g, args, c.lookups.IsGitHub))
+		case programs.IsGh(cmd) && oneOf(strings.TrimPrefix(programs.GhCommand(cmd), "pr "), "checkout co"):
 			treeAt(cmd.Dir).Branch = shell.Unknown
-		case ok && g.command == "clone":
+		case ok && g.Command == "clone":
 			dir, tree := c.cloned(g)
 			trees[dir] = tree
-		case ok && g.command == "worktree":
+		case ok && g.Command == "worktree":
 			if dir, tree := c.addedWorktree(g); tree != nil {
 				trees[dir] = tree
 			}
-		case ok && oneOf(g.command, "switch checkout branch remote config"):
-			treeAt(g.dir).follow(g)
+		case ok && oneOf(g.Command, "switch checkout branch remote config"):
+			treeAt(g.Dir).follow(g)
 		}
 	}
 	return pushes
 }
 
-func (t *worktree) push(g gitCall, args shell.Args, isGitHub func(host string) bool) *push {
-	for _, setting := range g.settings {
+func (t *worktree) push(g programs.Git, args shell.Args, isGitHub func(host string) bool) *push {
+	for _, setting := range g.Settings {
 		key, value, _ := strings.Cut(setting, "=")
 		t.configure(key, value)
 	}
@@ -102,7 +103,7 @@ func (t *worktree) push(g gitCall, args shell.Args, isGitHub func(host string) b
 	default:
 		specs = []string{"HEAD"}
 	}
-	rewrites := isOn(args, "-f --force", "--no-force") || args.Has("--force-with-lease")
+	rewrites := programs.IsOn(args, "-f --force", "--no-force") || args.Has("--force-with-lease")
 	for i, spec := range specs {
 		if spec != "tag" && (i == 0 || specs[i-1] != "tag") {
 			p.updates = append(p.updates, t.updates(spec, args.Has("-d", "--delete"), rewrites)...)

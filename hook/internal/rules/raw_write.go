@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/ghargs"
@@ -20,16 +21,16 @@ const maxHint = 4000
 // rawWrite finds a write to GitHub that would not pass the gate.
 func rawWrite(c *call) *finding {
 	return first(c.local, func(cmd *shell.Command) *finding {
-		if e := rawGhEffect(cmd); e != reads {
-			reason := fmt.Sprintf("gh %s writes to GitHub, and nothing checks its target", show(ghCommand(cmd)))
-			if e == mayWrite {
+		if e := programs.RawGhEffect(cmd); e != programs.Reads {
+			reason := fmt.Sprintf("gh %s writes to GitHub, and nothing checks its target", show(programs.GhCommand(cmd)))
+			if e == programs.MayWrite {
 				reason = brief(cmd) + " may write to GitHub: its command, method or query is not known until it runs"
 			}
 			return found(reason, c.ghHints(cmd)...)
 		}
-		for _, r := range httpRequests(cmd) {
-			if r.toGitHub(c.lookups.IsGitHub) && r.effect() != reads {
-				what := fmt.Sprintf("%s would send %s %s", cmd.Name, show(r.method), show(r.url))
+		for _, r := range programs.HTTPRequests(cmd) {
+			if r.ToGitHub(c.lookups.IsGitHub) && r.Effect() != programs.Reads {
+				what := fmt.Sprintf("%s would send %s %s", cmd.Name, show(r.Method), show(r.URL))
 				return found(what+", and nothing checks its target",
 					append(reviewHints(r), "The same request, checked: "+apiCommand(cmd, r))...)
 			}
@@ -40,10 +41,10 @@ func rawWrite(c *call) *finding {
 
 func (c *call) ghHints(cmd *shell.Command) []string {
 	var hints []string
-	if strings.HasPrefix(ghCommand(cmd), "api ") {
-		r := apiRequest(cmd)
+	if strings.HasPrefix(programs.GhCommand(cmd), "api ") {
+		r := programs.APIRequest(cmd)
 		hints = reviewHints(r)
-		if _, path, _ := r.split(); r.implied && !route.IsGraphQL(path) {
+		if _, path, _ := r.Split(); r.Implied && !route.IsGraphQL(path) {
 			hints = append(hints, "gh sends this as POST because it has fields. "+
 				"If it is meant as a read, it passes with -X GET.")
 		}
@@ -65,7 +66,8 @@ func (c *call) ghHints(cmd *shell.Command) []string {
 		hints = append(hints, "safegh takes the same arguments, but "+obstacle.Rule+" would then apply: "+obstacle.Reason)
 		return append(hints, obstacle.Hints...)
 	}
-	return append(hints, "The same command passes with safegh in place of gh: safegh "+show(ghCommand(cmd))+" …")
+	outline := "safegh " + show(programs.GhCommand(cmd)) + " …"
+	return append(hints, "The same command passes with safegh in place of gh: "+outline)
 }
 
 // envPrefix keeps the variables by which the line picks gh's target.
@@ -87,7 +89,7 @@ func (c *call) lineWithSafegh() string {
 		return ""
 	}
 	for _, cmd := range c.local {
-		if rawGhEffect(cmd) != reads {
+		if programs.RawGhEffect(cmd) != programs.Reads {
 			program := cmd.Typed[0]
 			isNested := program.Offset == 0
 			splitFromOne := len(cmd.Typed) > 1 && cmd.Typed[1].Offset == program.Offset // as by CMD="gh pr close"; $CMD
@@ -126,30 +128,30 @@ func (c *call) obstacleTo(command string) *decision.Decision {
 }
 
 // reviewHints names the command that does a hand-built review job with no ID.
-func reviewHints(r request) []string {
-	mutations, _ := r.mutations()
-	_, path, _ := r.split()
-	return route.ReviewHints(append(mutations, r.method+" /"+strings.Join(path, "/"))...)
+func reviewHints(r programs.Request) []string {
+	mutations, _ := r.Mutations()
+	_, path, _ := r.Split()
+	return route.ReviewHints(append(mutations, r.Method+" /"+strings.Join(path, "/"))...)
 }
 
 // apiCommand spells another client's request as `safegh api`.
-func apiCommand(cmd *shell.Command, r request) string {
-	host, path, _ := r.split()
-	endpoint := r.url
+func apiCommand(cmd *shell.Command, r programs.Request) string {
+	host, path, _ := r.Split()
+	endpoint := r.URL
 	if host == "api.github.com" {
-		_, query, _ := strings.Cut(r.url, "?")
+		_, query, _ := strings.Cut(r.URL, "?")
 		endpoint = strings.TrimSuffix(strings.Join(path, "/")+"?"+query, "?")
 	}
-	command := show(printable.Command("safegh", "api", "-X", r.method)) + " " + printable.Command(endpoint)
+	command := show(printable.Command("safegh", "api", "-X", r.Method)) + " " + printable.Command(endpoint)
 	switch {
-	case len(r.files) > 0:
-		return strings.TrimSpace(command + " " + printable.Command("--input", r.files[0]) + " " + cmd.Stdin.Source)
-	case len(r.body) > maxHint:
+	case len(r.Files) > 0:
+		return strings.TrimSpace(command + " " + printable.Command("--input", r.Files[0]) + " " + cmd.Stdin.Source)
+	case len(r.Body) > maxHint:
 		return command + " --input FILE"
-	case r.body != "" && (json.Valid([]byte(r.body)) || !r.data[0].Known()):
-		return command + " --input - <<<" + spell(r.data[:1])
+	case r.Body != "" && (json.Valid([]byte(r.Body)) || !r.Data[0].Known()):
+		return command + " --input - <<<" + spell(r.Data[:1])
 	}
-	for _, field := range r.data[:min(len(r.data), 20)] {
+	for _, field := range r.Data[:min(len(r.Data), 20)] {
 		if key, value, raw := strings.Cut(field.Text, ":="); raw {
 			command += " -F " + spell([]shell.Word{field.With(key + "=" + value)})
 		} else {

@@ -3,9 +3,42 @@ package rules
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/seen"
 )
+
+// DryRunScope is the name under which the dry runs of e's session are kept among the seen IDs.
+func DryRunScope(e event.Event) string { return "rsync " + e.Agent + " " + e.Session }
+
+// rsyncDelete finds an rsync that deletes, unless the agent has seen its dry run
+// in an earlier call. One on the same line would have had no reader.
+func rsyncDelete(c *call) *finding {
+	return first(c.Commands, func(cmd *shell.Command) *finding {
+		if cmd.Name != "rsync" {
+			return nil
+		}
+		args := programs.RsyncSyntax.Read(cmd.Args)
+		if !programs.RsyncDeletes(args) || args.Has("--help", "--list-only") {
+			return nil
+		}
+		transfer := []string{transferKey(cmd, args)}
+		if args.Has("-n", "--dry-run") {
+			c.effects.Memory.DryRuns = append(c.effects.Memory.DryRuns, transfer...)
+			return nil
+		}
+		if missing, err := seen.Missing(DryRunScope(c.Event), transfer, time.Now()); err == nil && len(missing) == 0 {
+			return nil
+		}
+		dryRun := "rsync --dry-run --itemize-changes " + spell(cmd.Args[:min(len(cmd.Args), 100)])
+		return found("rsync --delete removes whatever the destination has and the source lacks, "+
+			"and this session has not seen its dry run",
+			"It passes after an earlier call has shown what it would delete: "+dryRun)
+	})
+}
 
 // transferKey is the same for a run and its dry run: it leaves out the flags that only change what is printed.
 func transferKey(cmd *shell.Command, args shell.Args) string {
@@ -27,7 +60,7 @@ func transferKey(cmd *shell.Command, args shell.Args) string {
 		switch text := operand.Text; {
 		case !operand.Known():
 			parts = append(parts, cmd.Dir, operand.Source)
-		case isRemote(text):
+		case programs.IsRemote(text):
 			parts = append(parts, text)
 		default: // a final slash changes what rsync copies
 			parts = append(parts, cmd.Path(text)+text[len(strings.TrimRight(text, "/")):])

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 )
@@ -33,7 +34,7 @@ func scaryFlag(c *call) *finding {
 		}
 	}
 	return first(c.Commands, func(cmd *shell.Command) *finding {
-		words := codeWords(cmd)
+		words := programs.CodeWords(cmd)
 		if oneOf(cmd.Name, "tmux screen") { // they take a command as one word
 			words = strings.Fields(strings.Join(words, " "))
 		}
@@ -51,7 +52,7 @@ func (c *call) isScary(setting string) bool {
 	name, value, hasValue := strings.Cut(setting, "=")
 	isFlag := strings.HasPrefix(name, "-")
 	isSetting := (isFlag || hasValue) && !strings.ContainsAny(name, " \n/")
-	isOff := hasValue && (value == "" || isFalse(value))
+	isOff := hasValue && (value == "" || programs.IsFalse(value))
 	if !isSetting || isOff {
 		return false
 	}

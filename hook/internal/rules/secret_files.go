@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/xdg"
 )
@@ -59,7 +60,8 @@ type fileName struct {
 
 func readFileName(path string) fileName {
 	text := strings.ToLower(filepath.Base(path))
-	return fileName{text: text, parts: strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".-_", r) })}
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".-_", r) })
+	return fileName{text: text, parts: parts}
 }
 
 func (n fileName) has(parts string) bool { return anyOf(n.parts, parts) }
@@ -72,7 +74,7 @@ func (c *call) secretByName(path string) secret {
 	case strings.HasPrefix(name.text, ".env.") || strings.HasSuffix(name.text, ".env"):
 		// A Python environment, or code that reads one, can be called that too.
 		isCode := oneOf(name.text, "go.env process.env import.meta.env") || name.has("ts js mjs py rb go md")
-		if !isCode && !isFolder(path) {
+		if !isCode && !realpath.IsFolder(path) {
 			return envFile
 		}
 	case c.isCredentialFile(folder, name.text):

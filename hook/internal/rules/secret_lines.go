@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/safegh/safegh/hook/internal/programs"
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
@@ -14,9 +16,6 @@ import (
 )
 
 // A value such as a private key spans lines. A filter like cut -d= -f1 hides its first line and prints the others.
-
-// A name with one of these between its underscores is taken for a secret's.
-const secretNameParts = "TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE KEY KEYS APIKEY CREDENTIAL CREDENTIALS CREDS PEM"
 
 // A longSecret is a variable whose secret value spans lines.
 type longSecret struct {
@@ -29,17 +28,14 @@ func readLongSecret(name, value string) (s longSecret, ok bool) {
 	if strings.TrimSpace(rest) == "" || strings.HasPrefix(name, "BASH_FUNC_") { // an exported function is code
 		return s, false
 	}
-	parts := strings.Split(strings.ToUpper(name), "_")
-	namedSo := slices.ContainsFunc(parts, func(part string) bool { return oneOf(part, secretNameParts) })
-	isPublic := slices.Contains(parts, "PUBLIC") || slices.Contains(parts, "PUB")
-	if (!namedSo || isPublic) && secrets.Find(value) == "" {
+	if !secrets.IsSecretName(name) && secrets.Find(value) == "" {
 		return s, false
 	}
 	return longSecret{name: name, later: strings.Split(strings.TrimSpace(rest), "\n")}, true
 }
 
 // longSecretsInEnvironment returns those that cmd would find: the hook's own, and those that the line sets.
-func longSecretsInEnvironment(cmd *shell.Command) (found []longSecret) {
+func longSecretsInEnvironment(cmd *shell.Command) (all []longSecret) {
 	names := cmd.EnvNames()
 	for _, variable := range os.Environ() {
 		if name, value, _ := strings.Cut(variable, "="); strings.Contains(value, "\n") && !cmd.Remote {
@@ -48,10 +44,10 @@ func longSecretsInEnvironment(cmd *shell.Command) (found []longSecret) {
 	}
 	for _, name := range names {
 		if s, ok := readLongSecret(name, valueFor(cmd, name)); ok {
-			found = append(found, s)
+			all = append(all, s)
 		}
 	}
-	return found
+	return all
 }
 
 // valueFor returns a variable's value in cmd's environment, which is the hook's unless the line changes it.
@@ -68,25 +64,26 @@ var quotedSetting = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // longSecretsInFile returns those of a .env file, where a value spans lines between quotes.
-func longSecretsInFile(path string) (found []longSecret) {
+func longSecretsInFile(path string) (all []longSecret) {
 	pattern := quotedSetting()
-	for _, match := range pattern.FindAllStringSubmatch(smallFile(path), -1) {
+	for _, match := range pattern.FindAllStringSubmatch(realpath.Text(path), -1) {
 		name, quoted := match[pattern.SubexpIndex("name")], match[pattern.SubexpIndex("quoted")]
 		if s, ok := readLongSecret(name, quoted[1:len(quoted)-1]); ok {
-			found = append(found, s)
+			all = append(all, s)
 		}
 	}
-	return found
+	return all
 }
 
 // laterLinesInListing finds a listing of the environment that would show the later lines of a secret.
 func (t *tracer) laterLinesInListing(cmd *shell.Command) *finding {
 	// set writes such a value on one line, and so does env -0 for a filter that reads up to each NUL.
-	if !listsEnvironment(cmd) || cmd.Name == "set" {
+	if !programs.ListsEnvironment(cmd) || cmd.Name == "set" {
 		return nil
 	}
 	filters := pipeline(cmd.Stdout)
-	if endsWithNUL(cmd, "-0") && len(filters) > 0 && endsWithNUL(filters[0], "-z") && printsOnlyNames(filters[0]) {
+	byNUL := len(filters) > 0 && programs.EndsWithNUL(cmd, "-0") && programs.EndsWithNUL(filters[0], "-z")
+	if byNUL && programs.PrintsOnlyNames(filters[0]) {
 		return nil
 	}
 	for _, s := range longSecretsInEnvironment(cmd) {
@@ -95,10 +92,6 @@ func (t *tracer) laterLinesInListing(cmd *shell.Command) *finding {
 		}
 	}
 	return nil
-}
-
-func endsWithNUL(cmd *shell.Command, shortFlag string) bool {
-	return shell.Syntax{Flags: "-d="}.Read(cmd.Args).Has(shortFlag, "--null", "--zero-terminated", "--null-data")
 }
 
 // laterLinesInFile finds the same in a listing of a .env file's names.
@@ -128,15 +121,15 @@ func getsThrough(lines []string, filters []*shell.Command) bool {
 	lines = slices.Clone(lines)
 	for i, filter := range filters {
 		switch {
-		case oneOf(filter.Name, searchers):
-			if s := readSearch(filter); !s.Context {
+		case oneOf(filter.Name, programs.Searchers):
+			if s := programs.ReadSearch(filter); !s.Context {
 				lines = slices.DeleteFunc(lines, func(line string) bool { return !s.Keeps(line) })
 			}
-		case printsOnlyNames(filter):
-			if needsSeparator(filter) {
+		case programs.PrintsOnlyNames(filter):
+			if programs.NeedsSeparator(filter) {
 				lines = slices.DeleteFunc(lines, func(line string) bool { return !strings.Contains(line, "=") })
 			}
-		case oneOf(filter.Name, scripters) && i == 0: // it is most likely there to pick other lines
+		case oneOf(filter.Name, programs.Scripters) && i == 0: // it is most likely there to pick other lines
 			return false
 		}
 	}

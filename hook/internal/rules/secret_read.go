@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 )
@@ -20,7 +21,7 @@ func secretRead(c *call) *finding {
 	t := &tracer{call: c}
 	folders := map[string]bool{} // that the line has made so far
 	return first(c.Commands, func(cmd *shell.Command) *finding {
-		if g, _ := readGit(cmd); cmd.Name == "mkdir" || oneOf(g.command, "worktree clone") {
+		if g, _ := programs.ReadGit(cmd); cmd.Name == "mkdir" || oneOf(g.Command, "worktree clone") {
 			for _, word := range cmd.Args {
 				folders[cmd.Path(word.Text)] = true
 			}
@@ -28,7 +29,7 @@ func secretRead(c *call) *finding {
 		if f := t.printedSecret(cmd); f != nil {
 			return f
 		}
-		for _, name := range append(sentFiles(cmd), c.strayCopies(cmd, folders)...) {
+		for _, name := range append(programs.SentFiles(cmd), c.strayCopies(cmd, folders)...) {
 			if kind := c.secretAt(cmd.Path(name)); kind != noSecret {
 				return leak(cmd.Name+" would copy or send "+show(name), kind)
 			}
@@ -39,7 +40,7 @@ func secretRead(c *call) *finding {
 
 // printedSecret finds a secret file that cmd prints, or reads into a variable that is printed later.
 func (t *tracer) printedSecret(cmd *shell.Command) *finding {
-	for _, name := range printedFiles(cmd) {
+	for _, name := range programs.PrintedFiles(cmd) {
 		kind := t.secretAt(cmd.Path(name))
 		if kind != noSecret && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind) {
 			return leak(cmd.Name+" would print "+show(name), kind)
@@ -66,9 +67,9 @@ func (t *tracer) shownToken(cmd *shell.Command) *finding {
 	switch {
 	case printsToken(cmd) && (traced || t.escapes(cmd.Stdout, ghToken)),
 		listsToken(cmd) && t.escapes(cmd.Stdout, envFile),
-		slices.ContainsFunc(sentWords(cmd), holdsToken):
+		slices.ContainsFunc(programs.SentWords(cmd), holdsToken):
 		f := leak(brief(cmd)+" would print or send a secret", ghToken)
-		if slices.ContainsFunc(t.Commands, func(other *shell.Command) bool { return len(debugLogs(other)) > 0 }) {
+		if slices.ContainsFunc(t.Commands, func(other *shell.Command) bool { return len(programs.DebugLogs(other)) > 0 }) {
 			f.hints = slices.Insert(f.hints, 0, debugHint)
 		}
 		return f
@@ -88,7 +89,7 @@ func (t *tracer) loggedSecret(cmd *shell.Command) *finding {
 	if t.logs(cmd, holdsToken, isGivenToken(cmd), ghToken) {
 		return logged(string(ghToken))
 	}
-	for _, log := range debugLogs(cmd) {
+	for _, log := range programs.DebugLogs(cmd) {
 		isSecret := func(name string) bool { return t.secretAt(cmd.Path(name)) != noSecret }
 		stored := (log.Login && !searchedAway(log, shell.Word{})) || slices.ContainsFunc(log.Files, isSecret)
 		if stored && t.escapes(log.To, credentialFile) {
@@ -104,15 +105,15 @@ func (c *call) strayCopies(cmd *shell.Command, folders map[string]bool) []string
 	if !oneOf(cmd.Name, "cp mv install rsync scp") {
 		return nil
 	}
-	tr := readTransfer(cmd)
-	if tr.dryRun {
+	tr := programs.ReadTransfer(cmd)
+	if tr.DryRun {
 		return nil
 	}
-	tr.intoFolder = tr.intoFolder || folders[cmd.Path(tr.to)]
+	tr.IntoFolder = tr.IntoFolder || folders[cmd.Path(tr.To)]
 	var stray []string
-	for i, to := range tr.destinations(cmd) {
-		if isRemote(tr.to) || !c.staysGuarded(cmd.Path(tr.from[i]), cmd.Path(to)) {
-			stray = append(stray, tr.from[i])
+	for i, to := range tr.Destinations(cmd) {
+		if programs.IsRemote(tr.To) || !c.staysGuarded(cmd.Path(tr.From[i]), cmd.Path(to)) {
+			stray = append(stray, tr.From[i])
 		}
 	}
 	return stray

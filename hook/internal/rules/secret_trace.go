@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
@@ -60,32 +61,33 @@ func (t *tracer) letsOut(cmd *shell.Command, s *shell.Stream, kind secret) bool 
 	holds := func(word shell.Word) bool { return slices.Contains(word.Captures, s) }
 	isInput := cmd.Stdin == s || holds(stdinWord(cmd))
 
-	sends := (isInput && slices.Contains(sentFiles(cmd), piped)) || slices.ContainsFunc(sentWords(cmd), holds)
+	sendsInput := isInput && slices.Contains(programs.SentFiles(cmd), programs.Piped)
+	sends := sendsInput || slices.ContainsFunc(programs.SentWords(cmd), holds)
 	if sends || t.teesUnguarded(cmd) || t.logs(cmd, holds, isInput, kind) {
 		return true
 	}
 	// A printer that has it in a word is given it as a file, as in cat <(…).
-	printsIt := len(printedFiles(cmd)) > 0 && (isInput || oneOf(cmd.Name, printers))
+	printsIt := len(programs.PrintedFiles(cmd)) > 0 && (isInput || oneOf(cmd.Name, programs.Printers))
 	echoesIt := oneOf(cmd.Name, "echo printf") && slices.ContainsFunc(cmd.Args, holds)
 	return (printsIt || echoesIt) && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind)
 }
 
 func (t *tracer) teesUnguarded(cmd *shell.Command) bool {
-	return cmd.Name == "tee" && slices.ContainsFunc(operandsOf(cmd, ""), func(name string) bool {
+	return cmd.Name == "tee" && slices.ContainsFunc(programs.OperandsOf(cmd, ""), func(name string) bool {
 		return t.secretByName(cmd.Path(name)) == noSecret
 	})
 }
 
 // hidesValues reports whether cmd leaves only the names of a secret that has the form of a .env file.
 func hidesValues(cmd *shell.Command, kind secret) bool {
-	return kind == envFile && printsOnlyNames(cmd)
+	return kind == envFile && programs.PrintsOnlyNames(cmd)
 }
 
 // logs reports whether a debug log of cmd's lets a secret escape. The secret is in the words
 // for which holds is true, and in cmd's input if isInput is set.
 func (t *tracer) logs(cmd *shell.Command, holds func(shell.Word) bool, isInput bool, kind secret) bool {
-	for _, log := range debugLogs(cmd) {
-		shown := isInput && slices.Contains(log.Files, piped)
+	for _, log := range programs.DebugLogs(cmd) {
+		shown := isInput && slices.Contains(log.Files, programs.Piped)
 		for _, word := range log.Words {
 			shown = shown || (holds(word) && !searchedAway(log, word))
 		}
@@ -97,7 +99,7 @@ func (t *tracer) logs(cmd *shell.Command, holds func(shell.Word) bool, isInput b
 }
 
 // searchedAway reports whether a log is piped to a search that leaves out the lines which would show word.
-func searchedAway(log debugLog, word shell.Word) bool {
+func searchedAway(log programs.DebugLog, word shell.Word) bool {
 	if !log.HeaderLines {
 		return false
 	}
@@ -115,10 +117,10 @@ func searchedAway(log debugLog, word shell.Word) bool {
 		lines = append(lines, header, "> "+header, "* [HTTP/2] [1] ["+strings.ToLower(header)+"]")
 	}
 	filters := pipeline(log.To)
-	if len(filters) == 0 || !oneOf(filters[0].Name, searchers) {
+	if len(filters) == 0 || !oneOf(filters[0].Name, programs.Searchers) {
 		return false
 	}
-	s := readSearch(filters[0])
+	s := programs.ReadSearch(filters[0])
 	return !s.Context && !slices.ContainsFunc(lines, s.Keeps)
 }
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/xdg"
@@ -88,5 +89,5 @@ func (c *call) changesCheckoutPolicy(ch change) bool {
 		return false
 	}
 	path := filepath.Join(c.root, policy.CheckoutFile)
-	return c.paths.Same(ch.path, path) && exists(path)
+	return c.paths.Same(ch.path, path) && realpath.Exists(path)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/internal/textfile"
 )
 
@@ -63,7 +64,7 @@ func (c *call) prefixIn(text string) (p shellPrefix) {
 func (c *call) dropsPrefix(ch change, file SettingsFile) bool {
 	oldText, newText, known := ch.texts()
 	if !known || ch.removes { // a removal may be of a folder above the file
-		oldText, newText = smallFile(file.Path), ch.text
+		oldText, newText = realpath.Text(file.Path), ch.text
 	}
 	before, after := c.prefixIn(oldText), c.prefixIn(newText)
 	switch {

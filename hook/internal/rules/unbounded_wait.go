@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
@@ -26,11 +27,11 @@ func unboundedWait(c *call) *finding {
 }
 
 func pollsPullRequest(cmd *shell.Command) bool {
-	asksGitHub := isGh(cmd) || cmd.Name == "curl"
+	asksGitHub := programs.IsGh(cmd) || cmd.Name == "curl"
 	if !cmd.Endless || !asksGitHub {
 		return false
 	}
-	group, _, _ := strings.Cut(ghCommand(cmd), " ")
+	group, _, _ := strings.Cut(programs.GhCommand(cmd), " ")
 	return oneOf(group, "pr run") || slices.ContainsFunc(cmd.Args, func(word shell.Word) bool {
 		return strings.Contains(word.Text, "/pulls") || strings.Contains(word.Text, "pullRequest") ||
 			strings.Contains(word.Text, "/check-")

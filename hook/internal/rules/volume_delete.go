@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 )
@@ -8,7 +9,7 @@ import (
 // volumeDelete finds the deleting of container volumes, where databases live.
 func volumeDelete(c *call) *finding {
 	return first(c.Commands, func(cmd *shell.Command) *finding {
-		if !deletesVolumes(cmd) {
+		if !programs.DeletesVolumes(cmd) {
 			return nil
 		}
 		return found(brief(cmd)+" deletes volumes, and the data in them cannot be recovered",

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/programs"
 )
 
 // strictSetting matches a compiler's or checker's setting for how strict it is, with its value.
@@ -46,7 +47,7 @@ func (c *call) substitutions() (changes []change) {
 		if !oneOf(cmd.Name, "sed gsed perl") {
 			continue
 		}
-		files, inPlace := scriptInputs(cmd)
+		files, inPlace := programs.ScriptInputs(cmd)
 		for _, word := range cmd.Args {
 			if !inPlace || len(word.Text) < 2 || word.Text[0] != 's' || slices.Contains(files, word.Text) {
 				continue

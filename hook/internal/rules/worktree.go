@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/repo"
@@ -23,12 +24,12 @@ type worktree struct {
 }
 
 // cloned returns the checkout that git clone would make.
-func (c *call) cloned(g gitCall) (dir string, tree *worktree) {
+func (c *call) cloned(g programs.Git) (dir string, tree *worktree) {
 	const flags = "-b= -o= -c= -j= --branch= --origin= --config= --depth= --filter= --reference="
-	args := shell.Syntax{Flags: flags}.Read(g.args)
-	dir = filepath.Join(g.dir, strings.TrimSuffix(path.Base(args.Operand(0)), ".git"))
+	args := shell.Syntax{Flags: flags}.Read(g.Args)
+	dir = filepath.Join(g.Dir, strings.TrimSuffix(path.Base(args.Operand(0)), ".git"))
 	if len(args.Operands) > 1 {
-		dir = shell.Path(g.dir, args.Operand(1))
+		dir = shell.Path(g.Dir, args.Operand(1))
 	}
 	tree = c.openWorktree("")
 	tree.configure("remote.origin.url", args.Operand(0))
@@ -36,18 +37,18 @@ func (c *call) cloned(g gitCall) (dir string, tree *worktree) {
 }
 
 // addedWorktree returns the one that git worktree add would make, and nil for its other commands.
-func (c *call) addedWorktree(g gitCall) (dir string, tree *worktree) {
-	args := shell.Syntax{Flags: "-b= -B= --reason="}.Read(g.args)
+func (c *call) addedWorktree(g programs.Git) (dir string, tree *worktree) {
+	args := shell.Syntax{Flags: "-b= -B= --reason="}.Read(g.Args)
 	if args.Operand(0) != "add" {
 		return "", nil
 	}
 	created, _ := args.Last("-b", "-B")
-	tree = c.openWorktree(g.dir)
+	tree = c.openWorktree(g.Dir)
 	tree.Branch = cmp.Or(created.Text, args.Operand(2), shell.Unknown)
 	if args.Has("-d", "--detach") {
 		tree.Branch = shell.Unknown
 	}
-	return shell.Path(g.dir, args.Operand(1)), tree
+	return shell.Path(g.Dir, args.Operand(1)), tree
 }
 
 // openWorktree takes a folder that is no checkout yet for another worktree of the agent's own.
@@ -70,10 +71,10 @@ func (c *call) openWorktree(dir string) *worktree {
 func (t *worktree) has(ref string) bool { _, ok := t.refs()[ref]; return ok }
 
 // follow applies a command that changes the branch or a remote.
-func (t *worktree) follow(g gitCall) {
-	switch g.command {
+func (t *worktree) follow(g programs.Git) {
+	switch g.Command {
 	case "remote":
-		args := shell.Syntax{Flags: "-t= -m="}.Read(g.args)
+		args := shell.Syntax{Flags: "-t= -m="}.Read(g.Args)
 		key := ".url"
 		if args.Has("--push") {
 			key = ".pushurl"
@@ -82,13 +83,13 @@ func (t *worktree) follow(g gitCall) {
 			t.configure("remote."+args.Operand(1)+key, args.Operand(2))
 		}
 	case "config":
-		words := shell.Texts(shell.Syntax{Flags: "-f= --file= --type="}.Read(g.args).Operands)
+		words := shell.Texts(shell.Syntax{Flags: "-f= --file= --type="}.Read(g.Args).Operands)
 		sets := len(words) == 2 && words[0] != "get" // git config KEY VALUE
 		if sets || (len(words) == 3 && words[0] == "set") {
 			t.configure(words[len(words)-2], words[len(words)-1])
 		}
 	case "branch":
-		if args := (shell.Syntax{}).Read(g.args); args.Has("-m", "-M", "--move") && len(args.Operands) == 1 {
+		if args := (shell.Syntax{}).Read(g.Args); args.Has("-m", "-M", "--move") && len(args.Operands) == 1 {
 			t.Branch = args.Operand(0)
 		}
 	default:
@@ -97,13 +98,13 @@ func (t *worktree) follow(g gitCall) {
 }
 
 // switchBranch applies git switch or git checkout.
-func (t *worktree) switchBranch(g gitCall) {
-	args := shell.Syntax{Flags: "-b= -B= -c= -C= --create= --force-create= --orphan="}.Read(g.args)
+func (t *worktree) switchBranch(g programs.Git) {
+	args := shell.Syntax{Flags: "-b= -B= -c= -C= --create= --force-create= --orphan="}.Read(g.Args)
 	name := args.Operand(0)
 	created, creates := args.Last("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
 	_, local, hasRemote := strings.Cut(name, "/")
 	tracks := args.Has("-t", "--track")
-	restoresFiles := len(args.Operands) != 1 || slices.Contains(shell.Texts(g.args), "--")
+	restoresFiles := len(args.Operands) != 1 || slices.Contains(shell.Texts(g.Args), "--")
 	switch {
 	case creates:
 		t.Branch = created.Text
@@ -112,7 +113,7 @@ func (t *worktree) switchBranch(g gitCall) {
 	case tracks, name == "-", args.Has("--detach", "-d"):
 		t.Branch = shell.Unknown
 	case restoresFiles:
-	case g.command == "switch" || t.isBranch(name):
+	case g.Command == "switch" || t.isBranch(name):
 		t.Branch = name
 	}
 }

@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -8,38 +8,39 @@ import (
 	"github.com/safegh/safegh/internal/ghargs"
 )
 
-// An effect says whether a request changes anything on GitHub.
-type effect int
+// An Effect says whether a request changes anything on GitHub.
+type Effect int
 
+// The effects. A request whose command, method or query is unknown may write.
 const (
-	reads effect = iota
-	mayWrite
-	writes
+	Reads Effect = iota
+	MayWrite
+	Writes
 )
 
 // ghEffect judges a run of gh, or of safegh as gh.
-func ghEffect(cmd *shell.Command) effect {
-	args := ghArgs(cmd)
+func ghEffect(cmd *shell.Command) Effect {
+	args := GhArgs(cmd)
 	texts := shell.Texts(args)
 	words := append(ghargs.Words(texts), "", "")
 	switch {
 	case ghargs.Reads(texts):
-		return reads
+		return Reads
 	case words[0] == "api":
-		return apiRequest(cmd).effect()
+		return APIRequest(cmd).Effect()
 	case strings.Contains(words[0]+words[1], shell.Unknown):
-		return mayWrite
+		return MayWrite
 	}
-	return writes
+	return Writes
 }
 
 // safegh's commands that do not write to GitHub.
 const localCommands = "grant revoke log explain doctor install uninstall hook guard handoff sweep host-limits " +
 	"serve connect version"
 
-// safeghWrites reports whether cmd is a run of safegh that is known to write.
-func safeghWrites(cmd *shell.Command) bool {
-	if cmd.Name != "safegh" || len(ghArgs(cmd)) < len(cmd.Args) {
+// SafeghWrites reports whether cmd is a run of safegh that is known to write.
+func SafeghWrites(cmd *shell.Command) bool {
+	if cmd.Name != "safegh" || len(GhArgs(cmd)) < len(cmd.Args) {
 		return false
 	}
 	texts := shell.Texts(cmd.Args)
@@ -50,48 +51,48 @@ func safeghWrites(cmd *shell.Command) bool {
 	case words[0] == "pr" && oneOf(words[1], "threads digest claims wait"):
 		return slices.ContainsFunc(texts, func(arg string) bool { return strings.HasPrefix(arg, "--request") })
 	}
-	return !slices.Contains(texts, "--dry-run") && ghEffect(cmd) == writes
+	return !slices.Contains(texts, "--dry-run") && ghEffect(cmd) == Writes
 }
 
-// ghArgs returns the arguments without safegh's own leading flag.
-func ghArgs(cmd *shell.Command) []shell.Word {
+// GhArgs returns the arguments without safegh's own leading flag.
+func GhArgs(cmd *shell.Command) []shell.Word {
 	if cmd.Name == "safegh" && len(cmd.Args) > 0 && cmd.Args[0].Text == "--dry-run" {
 		return cmd.Args[1:]
 	}
 	return cmd.Args
 }
 
-// isGh reports whether cmd takes gh's arguments.
-func isGh(cmd *shell.Command) bool { return cmd.Name == "gh" || cmd.Name == "safegh" }
+// IsGh reports whether cmd takes gh's arguments.
+func IsGh(cmd *shell.Command) bool { return cmd.Name == "gh" || cmd.Name == "safegh" }
 
-// ghCommand returns the first two words of a gh command, such as "pr merge".
-func ghCommand(cmd *shell.Command) string {
-	words := ghargs.Words(shell.Texts(ghArgs(cmd)))
+// GhCommand returns the first two words of a gh command, such as "pr merge".
+func GhCommand(cmd *shell.Command) string {
+	words := ghargs.Words(shell.Texts(GhArgs(cmd)))
 	return strings.Join(words[:min(len(words), 2)], " ")
 }
 
-// ghFlags reads the flags that mean the same across gh's commands.
-func ghFlags(cmd *shell.Command) shell.Args {
+// GhFlags reads the flags that mean the same across gh's commands.
+func GhFlags(cmd *shell.Command) shell.Args {
 	const flags = "-b= --body= -t= --title= -F= --body-file= --notes= --notes-file= --comment= --subject= " +
 		"--description= --match= -R= --repo= -f= --field= --raw-field= --input= -X= --method= -H= --header= " +
 		"-q= --jq= --template= -p= --preview= --hostname= --cache="
-	return shell.Syntax{Flags: flags}.Read(ghArgs(cmd))
+	return shell.Syntax{Flags: flags}.Read(GhArgs(cmd))
 }
 
-// apiRequest reads `gh api`.
-func apiRequest(cmd *shell.Command) request {
-	args := ghFlags(cmd)
-	r := request{method: methodGet, url: args.Operand(1)}
+// APIRequest reads `gh api`.
+func APIRequest(cmd *shell.Command) Request {
+	args := GhFlags(cmd)
+	r := Request{Method: methodGet, URL: args.Operand(1)}
 	input, hasInput := args.Last("--input")
 	if hasInput {
-		r.body = cmd.File(input.Text).Text
+		r.Body = cmd.File(input.Text).Text
 	}
 	for _, flag := range args.Flags {
 		typed := flag.Name == "-F" || flag.Name == "--field"
 		if !typed && flag.Name != "-f" && flag.Name != "--raw-field" {
 			continue
 		}
-		r.implied = true
+		r.Implied = true
 		key, value, _ := strings.Cut(flag.Value.Text, "=")
 		if file, ok := strings.CutPrefix(value, "@"); ok && typed {
 			value = cmd.File(file).Text
@@ -102,26 +103,43 @@ func apiRequest(cmd *shell.Command) request {
 			r.queries = append(r.queries, shell.Unknown)
 		}
 	}
-	r.implied = r.implied || hasInput
-	if r.implied {
-		r.method = methodPost
+	r.Implied = r.Implied || hasInput
+	if r.Implied {
+		r.Method = methodPost
 	}
 	if method, ok := args.Last("-X", "--method"); ok {
-		r.method, r.implied = strings.ToUpper(method.Text), false
+		r.Method, r.Implied = strings.ToUpper(method.Text), false
 	}
 	// It takes one operand, so a second that is unknown must hold flags.
 	if len(args.Operands) > 2 && slices.Contains(shell.Texts(args.Operands), shell.Unknown) {
-		r.method = shell.Unknown
+		r.Method = shell.Unknown
 	}
 	return r
 }
 
-// rawGhEffect judges a run of gh that is not behind safegh. It takes a program
+// RawGhEffect judges a run of gh that is not behind safegh. It takes a program
 // of unknown name for gh if nothing else has such arguments.
-func rawGhEffect(cmd *shell.Command) effect {
+func RawGhEffect(cmd *shell.Command) Effect {
 	looksLikeGh := cmd.Name == shell.Unknown && len(cmd.Args) > 1 && oneOf(cmd.Args[0].Text, "pr issue gist")
 	if cmd.Name == "gh" || looksLikeGh {
 		return ghEffect(cmd)
 	}
-	return reads
+	return Reads
+}
+
+// GhPrintsToken reports whether a run of gh puts out its token.
+func GhPrintsToken(cmd *shell.Command) bool {
+	args := shell.Syntax{Flags: "-h= --hostname= -u= --user= -q= --jq= --json="}.Read(cmd.Args)
+	if args.Has("--help") {
+		return false
+	}
+	switch args.Operand(0) + " " + args.Operand(1) {
+	case "auth token", "auth git-credential":
+		return true
+	case "auth status":
+		return args.Has("-t", "--show-token")
+	case "config get":
+		return args.Operand(2) == "oauth_token"
+	}
+	return false
 }

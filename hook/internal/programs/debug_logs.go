@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"path/filepath"
@@ -8,11 +8,11 @@ import (
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
-// A debugLog is where a program repeats what it was given, as curl -v does with the headers that it sends.
-type debugLog struct {
+// A DebugLog is where a program repeats what it was given, as curl -v does with the headers that it sends.
+type DebugLog struct {
 	To    *shell.Stream
 	Words []shell.Word // the arguments that it shows
-	// Files are those whose text it shows, with [piped] for what the program is piped.
+	// Files are those whose text it shows, with [Piped] for what the program is piped.
 	Files []string
 	// Login is set if it shows the login that the program has stored, or gets from a helper.
 	Login bool
@@ -20,9 +20,9 @@ type debugLog struct {
 	HeaderLines bool
 }
 
-// debugLogs returns those that cmd's flags and variables switch on.
-func debugLogs(cmd *shell.Command) []debugLog {
-	var logs []debugLog
+// DebugLogs returns those that cmd's flags and variables switch on.
+func DebugLogs(cmd *shell.Command) []DebugLog {
+	var logs []DebugLog
 	switch {
 	case cmd.Name == "curl":
 		logs = curlLogs(cmd)
@@ -30,13 +30,13 @@ func debugLogs(cmd *shell.Command) []debugLog {
 		logs = wgetLogs(cmd)
 	case oneOf(cmd.Name, httpies):
 		logs = httpieLogs(cmd)
-	case isGh(cmd):
+	case IsGh(cmd):
 		logs = ghLogs(cmd)
 	case cmd.Name == "git":
 		logs = gitLogs(cmd)
 	}
 	if cmd.Traced { // the shell's own log
-		logs = append(logs, debugLog{To: &shell.Stream{Kind: shell.Agent}, Words: cmd.Args})
+		logs = append(logs, DebugLog{To: &shell.Stream{Kind: shell.Agent}, Words: cmd.Args})
 	}
 	return logs
 }
@@ -54,9 +54,9 @@ func logFile(cmd *shell.Command, name string) *shell.Stream {
 	return &shell.Stream{Kind: shell.File, Path: cmd.Path(name)}
 }
 
-func curlLogs(cmd *shell.Command) []debugLog {
+func curlLogs(cmd *shell.Command) []DebugLog {
 	args := curlSyntax.Read(cmd.Args)
-	shown := debugLog{Words: cmd.Args, Login: args.Has("-n", "--netrc", "--netrc-optional", "--netrc-file")}
+	shown := DebugLog{Words: cmd.Args, Login: args.Has("-n", "--netrc", "--netrc-optional", "--netrc-file")}
 	shown.Files = shell.Texts(args.Values("-K", "--config"))
 	for _, header := range args.Values("-H", "--header") {
 		if file, ok := strings.CutPrefix(header.Text, "@"); ok {
@@ -68,8 +68,8 @@ func curlLogs(cmd *shell.Command) []debugLog {
 		stderr = logFile(cmd, file.Text)
 	}
 
-	var logs []debugLog
-	if isOn(args, "-v --verbose", "--no-verbose") {
+	var logs []DebugLog
+	if IsOn(args, "-v --verbose", "--no-verbose") {
 		verbose := shown
 		verbose.To, verbose.HeaderLines = stderr, true
 		logs = append(logs, verbose)
@@ -82,37 +82,37 @@ func curlLogs(cmd *shell.Command) []debugLog {
 	return logs
 }
 
-func wgetLogs(cmd *shell.Command) []debugLog {
+func wgetLogs(cmd *shell.Command) []DebugLog {
 	args := wgetSyntax.Read(cmd.Args)
 	if !args.Has("-d", "--debug") { // its -v is the default, and shows no header
 		return nil
 	}
-	log := debugLog{To: cmd.Stderr, Words: cmd.Args}
+	log := DebugLog{To: cmd.Stderr, Words: cmd.Args}
 	if file, ok := args.Last("-o", "--output-file", "-a", "--append-output"); ok {
 		log.To = logFile(cmd, file.Text)
 	}
-	return []debugLog{log}
+	return []DebugLog{log}
 }
 
-func httpieLogs(cmd *shell.Command) []debugLog {
+func httpieLogs(cmd *shell.Command) []DebugLog {
 	args := httpieSyntax.Read(cmd.Args)
 	showsHeaders := args.Has("-v", "--verbose", "--offline")
 	if parts, ok := args.Last("-p", "--print"); ok {
 		showsHeaders = strings.Contains(parts.Text, "H") // the request's; h is the answer's
 	}
-	var logs []debugLog
+	var logs []DebugLog
 	if showsHeaders {
-		log := debugLog{To: cmd.Stdout, Words: cmd.Args, HeaderLines: true}
+		log := DebugLog{To: cmd.Stdout, Words: cmd.Args, HeaderLines: true}
 		if file, ok := args.Last("-o", "--output"); ok {
 			log.To = logFile(cmd, file.Text)
 		}
 		logs = append(logs, log)
 	}
 	if args.Has("--curl", "--curl-long") { // xh prints the request as a curl command
-		logs = append(logs, debugLog{To: cmd.Stdout, Words: cmd.Args})
+		logs = append(logs, DebugLog{To: cmd.Stdout, Words: cmd.Args})
 	}
 	if args.Has("--debug") {
-		logs = append(logs, debugLog{To: cmd.Stderr, Words: cmd.Args})
+		logs = append(logs, DebugLog{To: cmd.Stderr, Words: cmd.Args})
 	}
 	return logs
 }
@@ -125,9 +125,9 @@ func isMasked(word shell.Word) bool {
 	return hasSecret && oneOf(scheme, "token bearer basic")
 }
 
-func ghLogs(cmd *shell.Command) []debugLog {
-	args := ghFlags(cmd)
-	log := debugLog{HeaderLines: true}
+func ghLogs(cmd *shell.Command) []DebugLog {
+	args := GhFlags(cmd)
+	log := DebugLog{HeaderLines: true}
 	switch debug, _ := cmd.Env("GH_DEBUG"); {
 	case args.Has("--verbose"):
 		log.To = cmd.Stdout
@@ -140,22 +140,22 @@ func ghLogs(cmd *shell.Command) []debugLog {
 		return nil
 	}
 	log.Words = append(slices.DeleteFunc(args.Values("-H", "--header"), isMasked), args.After(1)...)
-	return []debugLog{log}
+	return []DebugLog{log}
 }
 
 // The git commands that can speak to a remote.
 const gitNetworkCommands = "fetch pull push clone ls-remote remote submodule subtree lfs archive"
 
-func gitLogs(cmd *shell.Command) []debugLog {
-	g, ok := readGit(cmd)
+func gitLogs(cmd *shell.Command) []DebugLog {
+	g, ok := ReadGit(cmd)
 	if !ok {
 		return nil
 	}
-	var logs []debugLog
-	add := func(variable string, log debugLog) {
+	var logs []DebugLog
+	add := func(variable string, log DebugLog) {
 		value, _ := cmd.Env(variable)
 		switch {
-		case value == "" || isFalse(value):
+		case value == "" || IsFalse(value):
 			return
 		case filepath.IsAbs(value):
 			log.To = logFile(cmd, value)
@@ -164,17 +164,17 @@ func gitLogs(cmd *shell.Command) []debugLog {
 		}
 		logs = append(logs, log)
 	}
-	add("GIT_TRACE", debugLog{Words: g.args}) // it leaves out git's own options, such as -c
+	add("GIT_TRACE", DebugLog{Words: g.Args}) // it leaves out git's own options, such as -c
 	for _, variable := range []string{"GIT_TRACE2", "GIT_TRACE2_EVENT", "GIT_TRACE2_PERF"} {
-		add(variable, debugLog{Words: cmd.Args})
+		add(variable, DebugLog{Words: cmd.Args})
 	}
-	if !oneOf(g.command, gitNetworkCommands) {
+	if !oneOf(g.Command, gitNetworkCommands) {
 		return logs
 	}
-	requests := debugLog{Words: cmd.Args, Login: true}
-	if redact, _ := cmd.Env("GIT_TRACE_REDACT"); !isFalse(redact) {
+	requests := DebugLog{Words: cmd.Args, Login: true}
+	if redact, _ := cmd.Env("GIT_TRACE_REDACT"); !IsFalse(redact) {
 		settings := shell.GitSyntax.Read(cmd.Args).Values("-c")
-		requests = debugLog{Words: slices.DeleteFunc(settings, func(setting shell.Word) bool {
+		requests = DebugLog{Words: slices.DeleteFunc(settings, func(setting shell.Word) bool {
 			return isMasked(setting) || !strings.Contains(strings.ToLower(setting.Text), ".extraheader=")
 		})}
 	}
@@ -183,4 +183,5 @@ func gitLogs(cmd *shell.Command) []debugLog {
 	return logs
 }
 
-func isFalse(value string) bool { return oneOf(strings.ToLower(value), "0 false no off") }
+// IsFalse recognises the values by which a flag or a variable is switched off.
+func IsFalse(value string) bool { return oneOf(strings.ToLower(value), "0 false no off") }

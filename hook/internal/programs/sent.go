@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -13,12 +13,12 @@ const (
 	cloudStorage = "aws gsutil gcloud rclone"
 )
 
-// sentFiles returns the files that cmd would post or pack, with [piped] if it does so with what it is piped.
-func sentFiles(cmd *shell.Command) []string {
+// SentFiles returns the files that cmd would post or pack, with [Piped] if it does so with what it is piped.
+func SentFiles(cmd *shell.Command) []string {
 	var files []string
 	switch {
 	case oneOf(cmd.Name, senders):
-		files = []string{piped}
+		files = []string{Piped}
 	case cmd.Name == "tar":
 		if args := readTar(cmd); args.Has("-c", "--create") {
 			files = shell.Texts(args.Operands)
@@ -29,21 +29,22 @@ func sentFiles(cmd *shell.Command) []string {
 			files = files[:at]
 		}
 	case oneOf(cmd.Name, cloudStorage):
-		files = uploadedFiles(operandsOf(cmd, "--exclude= --include="))
-	case isGh(cmd):
+		files = uploadedFiles(OperandsOf(cmd, "--exclude= --include="))
+	case IsGh(cmd):
 		files = sentByGh(cmd)
 	default:
-		for _, r := range httpRequests(cmd) {
-			files = append(files, r.files...)
+		for _, r := range HTTPRequests(cmd) {
+			files = append(files, r.Files...)
 		}
 	}
-	if cmd.Stdin.Kind == shell.File && slices.Contains(files, piped) {
+	if cmd.Stdin.Kind == shell.File && slices.Contains(files, Piped) {
 		files = append(files, cmd.Stdin.Path)
 	}
 	return files
 }
 
-// uploadedFiles returns what a cloud storage tool would copy to a bucket: all between the verb and s3://… or remote:….
+// uploadedFiles returns what a cloud storage tool would copy to a bucket:
+// all between the verb and s3://… or remote:….
 func uploadedFiles(operands []string) []string {
 	verb := slices.IndexFunc(operands, func(text string) bool { return oneOf(text, "cp mv copy copyto") })
 	bucket := slices.IndexFunc(operands, func(text string) bool { return strings.Contains(text, ":") })
@@ -54,16 +55,16 @@ func uploadedFiles(operands []string) []string {
 }
 
 // setsSecret recognises gh secret, which stores what it is given encrypted. That is what secrets are for.
-func setsSecret(cmd *shell.Command) bool { return strings.HasPrefix(ghCommand(cmd), "secret ") }
+func setsSecret(cmd *shell.Command) bool { return strings.HasPrefix(GhCommand(cmd), "secret ") }
 
 func sentByGh(cmd *shell.Command) []string {
 	if setsSecret(cmd) {
 		return nil
 	}
-	args := ghFlags(cmd)
-	switch ghCommand(cmd) {
+	args := GhFlags(cmd)
+	switch GhCommand(cmd) {
 	case "gist create", "gist new":
-		return append(shell.Texts(args.After(2)), piped)
+		return append(shell.Texts(args.After(2)), Piped)
 	case "release upload", "release create":
 		return shell.Texts(args.After(3)) // the assets, which follow the tag
 	}
@@ -77,14 +78,14 @@ func sentByGh(cmd *shell.Command) []string {
 	return files
 }
 
-// sentWords returns the words that cmd would post. A header is not among them: it is how a token is meant to be sent.
-func sentWords(cmd *shell.Command) []shell.Word {
-	if isGh(cmd) && !setsSecret(cmd) {
-		return ghFlags(cmd).Values("-b", "--body", "-t", "--title", "--notes", "--comment",
+// SentWords returns the words that cmd would post. A header is not among them: it is how a token is meant to be sent.
+func SentWords(cmd *shell.Command) []shell.Word {
+	if IsGh(cmd) && !setsSecret(cmd) {
+		return GhFlags(cmd).Values("-b", "--body", "-t", "--title", "--notes", "--comment",
 			"-f", "-F", "--field", "--raw-field")
 	}
-	if requests := httpRequests(cmd); len(requests) > 0 {
-		return requests[0].data // the same for each URL
+	if requests := HTTPRequests(cmd); len(requests) > 0 {
+		return requests[0].Data // the same for each URL
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -7,8 +7,8 @@ import (
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
-// printsOnlyNames recognises the usual ways to turn lines of NAME=value into their names.
-func printsOnlyNames(cmd *shell.Command) bool {
+// PrintsOnlyNames recognises the usual ways to turn lines of NAME=value into their names.
+func PrintsOnlyNames(cmd *shell.Command) bool {
 	args := shell.Syntax{Flags: "-d= -f= -F= -e= --delimiter= --fields="}.Read(cmd.Args)
 	separator, _ := args.Last("-d", "--delimiter", "-F")
 	scripts := shell.Texts(args.Values("-e"))
@@ -29,8 +29,8 @@ func printsOnlyNames(cmd *shell.Command) bool {
 	return false
 }
 
-// needsSeparator reports whether such a command leaves out the lines that have no "=". Most print them whole.
-func needsSeparator(cmd *shell.Command) bool {
+// NeedsSeparator reports whether such a command leaves out the lines that have no "=". Most print them whole.
+func NeedsSeparator(cmd *shell.Command) bool {
 	args := shell.Syntax{Flags: "-d= -f= -F= -e="}.Read(cmd.Args)
 	switch cmd.Name {
 	case "cut":
@@ -90,4 +90,9 @@ func matchesOnlyNames(pattern string) bool {
 	rest, anchored := strings.CutPrefix(strings.TrimSuffix(pattern, "="), "^")
 	rest = strings.NewReplacer("[^=]", "", "[^#=]", "", "[^=#]", "", `\w`, "", `\+`, "").Replace(rest)
 	return anchored && !strings.ContainsAny(rest, `.=^|\:`)
+}
+
+// EndsWithNUL reports whether cmd ends its records with NUL and not with a newline, as by shortFlag.
+func EndsWithNUL(cmd *shell.Command, shortFlag string) bool {
+	return shell.Syntax{Flags: "-d="}.Read(cmd.Args).Has(shortFlag, "--null", "--zero-terminated", "--null-data")
 }

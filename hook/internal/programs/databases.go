@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"regexp"
@@ -16,8 +16,8 @@ var destructiveSQL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?im)(?:^|[;=]|-[ce])\s*(?:drop\s+(?:table|database|schema)|truncate)\s`)
 })
 
-// dropsData reports whether cmd drops or empties a table or a database.
-func dropsData(cmd *shell.Command) bool {
+// DropsData reports whether cmd drops or empties a table or a database.
+func DropsData(cmd *shell.Command) bool {
 	if !oneOf(cmd.Name, sqlClients) {
 		return cmd.Name == "dropdb"
 	}

@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"path/filepath"
@@ -7,16 +7,16 @@ import (
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
-// filesChanged returns what a program that is known to change files would write, and remove.
-func filesChanged(cmd *shell.Command) (written, removed []string) {
+// FilesChanged returns what a program that is known to change files would write, and remove.
+func FilesChanged(cmd *shell.Command) (written, removed []string) {
 	values := func(syntax shell.Syntax, flags ...string) []string {
 		return shell.Texts(syntax.Read(cmd.Args).Values(flags...))
 	}
 	switch cmd.Name {
 	case "rm", "rmdir", "unlink", "shred", "trash", "trash-put", "rimraf", "remove-item":
-		removed = operandsOf(cmd, "-n= -s=")
+		removed = OperandsOf(cmd, "-n= -s=")
 	case "gio":
-		if names := operandsOf(cmd, ""); len(names) > 0 && oneOf(names[0], "trash remove") {
+		if names := OperandsOf(cmd, ""); len(names) > 0 && oneOf(names[0], "trash remove") {
 			removed = names[1:]
 		}
 	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz":
@@ -27,16 +27,16 @@ func filesChanged(cmd *shell.Command) (written, removed []string) {
 	case "cp", "mv", "ln", "install", "rsync", "scp":
 		return transferChanges(cmd)
 	case "tee", "sponge", "vi", "vim", "nvim", "nano", "ed", "ex", "emacs", "set-content", "add-content", "out-file":
-		written = operandsOf(cmd, "-c=")
+		written = OperandsOf(cmd, "-c=")
 	case "touch", "truncate", "mkdir", "mkfifo":
-		written = operandsOf(cmd, "-s= --size= -r= --reference= -d= --date= -t= -m= --mode=")
+		written = OperandsOf(cmd, "-s= --size= -r= --reference= -d= --date= -t= -m= --mode=")
 	case "chmod", "chown", "chgrp", "chattr":
-		written = operandsOf(cmd, "")
+		written = OperandsOf(cmd, "")
 		if len(written) > 1 { // the first is the mode, unless that read as a flag
 			written = written[1:]
 		}
 	case "sed", "gsed", "perl", "ruby", "awk", "gawk", "yq":
-		if files, inPlace := scriptInputs(cmd); inPlace {
+		if files, inPlace := ScriptInputs(cmd); inPlace {
 			written = files
 		}
 	case "dd":
@@ -65,7 +65,7 @@ func filesChanged(cmd *shell.Command) (written, removed []string) {
 			removed = shell.Found(cmd)
 		}
 	case "git":
-		if g, _ := readGit(cmd); g.command == "apply" {
+		if g, _ := ReadGit(cmd); g.Command == "apply" {
 			return gitApplyChanges(cmd, g)
 		}
 		written, removed = gitWrites(cmd), gitRemoves(cmd)
@@ -74,15 +74,15 @@ func filesChanged(cmd *shell.Command) (written, removed []string) {
 }
 
 func transferChanges(cmd *shell.Command) (written, removed []string) {
-	tr := readTransfer(cmd)
-	if tr.dryRun {
+	tr := ReadTransfer(cmd)
+	if tr.DryRun {
 		return nil, nil
 	}
-	if !isRemote(tr.to) {
-		written = tr.destinations(cmd)
+	if !IsRemote(tr.To) {
+		written = tr.Destinations(cmd)
 	}
 	if tr.moves {
-		removed = tr.from
+		removed = tr.From
 	}
 	if tr.prunes {
 		removed = append(removed, written...)

@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/xdg"
@@ -13,30 +14,30 @@ import (
 
 // gitWrites returns the paths that git is told to make or to put back.
 func gitWrites(cmd *shell.Command) []string {
-	g, _ := readGit(cmd)
-	args := shell.Syntax{Flags: "-b= -s= --source= --branch= --depth="}.Read(g.args)
+	g, _ := ReadGit(cmd)
+	args := shell.Syntax{Flags: "-b= -s= --source= --branch= --depth="}.Read(g.Args)
 	var names []string
-	switch dashes := slices.Index(shell.Texts(g.args), "--"); {
-	case g.command == "restore" && (!args.Has("--staged", "-S") || args.Has("--worktree", "-W")):
+	switch dashes := slices.Index(shell.Texts(g.Args), "--"); {
+	case g.Command == "restore" && (!args.Has("--staged", "-S") || args.Has("--worktree", "-W")):
 		names = shell.Texts(args.Operands)
-	case g.command == "checkout" && dashes >= 0:
-		names = shell.Texts(g.args[dashes+1:])
-	case g.command == "checkout" && !args.Has("-b", "-B"):
+	case g.Command == "checkout" && dashes >= 0:
+		names = shell.Texts(g.Args[dashes+1:])
+	case g.Command == "checkout" && !args.Has("-b", "-B"):
 		// A bare name is more often a branch's, even where a folder has it too.
 		names = slices.DeleteFunc(shell.Texts(args.Operands), func(name string) bool {
-			return !strings.ContainsAny(name, "./") || !exists(filepath.Join(g.dir, name))
+			return !strings.ContainsAny(name, "./") || !realpath.Exists(filepath.Join(g.Dir, name))
 		})
-	case g.command == "reset" && args.Has("--hard"):
-		names = []string{cmp.Or(checkout.Root(g.dir), ".")}
-	case g.command == "config" && args.Has("--global") && setsConfig(args):
+	case g.Command == "reset" && args.Has("--hard"):
+		names = []string{cmp.Or(checkout.Root(g.Dir), ".")}
+	case g.Command == "config" && args.Has("--global") && setsConfig(args):
 		names = []string{filepath.Join(xdg.Home(), ".gitconfig")}
-	case g.command == "clone" && len(args.Operands) == 1:
+	case g.Command == "clone" && len(args.Operands) == 1:
 		names = []string{"."}
-	case g.command == "clone", g.command == "mv" && !args.Has("-n", "--dry-run"):
+	case g.Command == "clone", g.Command == "mv" && !args.Has("-n", "--dry-run"):
 		names = shell.Texts(args.After(max(len(args.Operands)-1, 1)))
 	}
 	for i, name := range names {
-		names[i] = shell.Spelled(g.dir, name)
+		names[i] = shell.Spelled(g.Dir, name)
 	}
 	return names
 }
@@ -48,33 +49,33 @@ func setsConfig(args shell.Args) bool {
 
 // gitRemoves returns the paths that git is told to delete or to move.
 func gitRemoves(cmd *shell.Command) []string {
-	g, ok := readGit(cmd)
-	args := shell.Syntax{Flags: "-e= --exclude="}.Read(g.args)
+	g, ok := ReadGit(cmd)
+	args := shell.Syntax{Flags: "-e= --exclude="}.Read(g.Args)
 	names := shell.Texts(args.Operands)
 	switch {
 	case !ok || args.Has("-n", "--dry-run", "--cached"):
 		return nil
-	case g.command == "mv" && len(names) > 0:
+	case g.Command == "mv" && len(names) > 0:
 		names = names[:len(names)-1]
-	case g.command == "worktree" && args.Operand(0) == "remove":
+	case g.Command == "worktree" && args.Operand(0) == "remove":
 		names = names[1:]
-	case g.command == "clean" && len(names) == 0:
+	case g.Command == "clean" && len(names) == 0:
 		names = []string{shell.Anything}
-	case g.command != "rm" && g.command != "clean":
+	case g.Command != "rm" && g.Command != "clean":
 		return nil
 	}
 	for i, name := range names {
 		if !filepath.IsAbs(name) {
-			names[i] = filepath.Join(g.dir, name)
+			names[i] = filepath.Join(g.Dir, name)
 		}
 	}
 	return names
 }
 
-// changesCheckout reports whether git would change the files, the index or a branch.
-func changesCheckout(g gitCall) bool {
-	args := shell.Syntax{Flags: "-m= --message="}.Read(g.args)
-	switch g.command {
+// ChangesCheckout reports whether git would change the files, the index or a branch.
+func ChangesCheckout(g Git) bool {
+	args := shell.Syntax{Flags: "-m= --message="}.Read(g.Args)
+	switch g.Command {
 	case "commit", "merge", "rebase", "reset", "checkout", "switch", "restore", "cherry-pick", "revert", "am",
 		"pull", "update-ref", "update-index", "read-tree", "filter-branch":
 		return !args.Has("--dry-run", "--help")

@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"path/filepath"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/patch"
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
@@ -25,13 +26,13 @@ func patchChanges(cmd *shell.Command) (written, removed []string) {
 	return patchedFiles(patchText(cmd, input.Text), dir.Text, stripLevel(args))
 }
 
-func gitApplyChanges(cmd *shell.Command, g gitCall) (written, removed []string) {
-	args := shell.Syntax{Flags: "-p= --directory= --include= --exclude="}.Read(g.args)
-	if !changesCheckout(g) || args.Has("--cached") {
+func gitApplyChanges(cmd *shell.Command, g Git) (written, removed []string) {
+	args := shell.Syntax{Flags: "-p= --directory= --include= --exclude="}.Read(g.Args)
+	if !ChangesCheckout(g) || args.Has("--cached") {
 		return nil, nil
 	}
 	dir, _ := args.Last("--directory")
-	return patchedFiles(patchText(cmd, args.Operand(0)), filepath.Join(g.dir, dir.Text), stripLevel(args))
+	return patchedFiles(patchText(cmd, args.Operand(0)), filepath.Join(g.Dir, dir.Text), stripLevel(args))
 }
 
 func stripLevel(args shell.Args) int {
@@ -49,7 +50,7 @@ func patchText(cmd *shell.Command, name string) string {
 		text, path = cmd.Stdin.Content(), cmd.Stdin.Path
 	}
 	if text.Text == shell.Unknown {
-		return smallFile(path)
+		return realpath.Text(path)
 	}
 	return text.Text
 }

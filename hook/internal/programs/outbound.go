@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -10,34 +10,34 @@ import (
 const publishers = "npm pnpm yarn bun deno lerna changeset cargo poetry uv hatch flit pdm twine gem " +
 	"docker podman helm mvn gradle gradlew dotnet vsce wrangler vercel netlify fly flyctl firebase"
 
-// sendsOff reports whether cmd pushes, publishes, uploads or mails something.
-func sendsOff(cmd *shell.Command) bool {
-	if _, pushes := pushArgs(cmd); pushes {
+// SendsOff reports whether cmd pushes, publishes, uploads or mails something.
+func SendsOff(cmd *shell.Command) bool {
+	if _, pushes := PushArgs(cmd); pushes {
 		return true
 	}
 	args := shell.Syntax{}.Read(cmd.Args)
 	switch {
 	case args.Has("--dry-run", "--help"):
 		return false
-	case isGh(cmd):
-		return safeghWrites(cmd) || rawGhEffect(cmd) == writes
+	case IsGh(cmd):
+		return SafeghWrites(cmd) || RawGhEffect(cmd) == Writes
 	case oneOf(cmd.Name, publishers):
 		return publishes(cmd.Name, args)
 	case strings.HasPrefix(cmd.Name, "python"):
 		return args.Has("-m") && args.Operand(0) == "twine" && hasVerb(args, "upload")
 	case oneOf(cmd.Name, "scp rsync"):
-		tr := readTransfer(cmd)
-		return isRemote(tr.to) && !tr.dryRun
+		tr := ReadTransfer(cmd)
+		return IsRemote(tr.To) && !tr.DryRun
 	case oneOf(cmd.Name, cloudStorage):
 		copies := len(args.Operands) > 2 && hasVerb(args, "cp sync copy mv rsync")
-		return len(sentFiles(cmd)) > 0 || (copies && isRemote(args.Operand(len(args.Operands)-1)))
+		return len(SentFiles(cmd)) > 0 || (copies && IsRemote(args.Operand(len(args.Operands)-1)))
 	case oneOf(cmd.Name, "mail mailx sendmail msmtp mutt"):
 		return true
 	}
-	return slices.ContainsFunc(httpRequests(cmd), func(r request) bool {
-		host, _, _ := r.split()
+	return slices.ContainsFunc(HTTPRequests(cmd), func(r Request) bool {
+		host, _, _ := r.Split()
 		isLocal := oneOf(host, "localhost 127.0.0.1 0.0.0.0 [") // "[" is all that is left of [::1]
-		return r.method != methodGet && r.method != methodHead && !isLocal
+		return r.Method != methodGet && r.Method != methodHead && !isLocal
 	})
 }
 

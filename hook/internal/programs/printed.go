@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -9,26 +9,26 @@ import (
 
 // Programs by what they do with the files that they are given, or with what they are piped.
 const (
-	// printers put out all of it, in some form.
-	printers = "cat tac head tail less more most bat batcat nl od xxd hexdump strings base64 base32 " +
+	// Printers put out all of it, in some form.
+	Printers = "cat tac head tail less more most bat batcat nl od xxd hexdump strings base64 base32 " +
 		"sort uniq cut paste tr rev fold fmt column expand diff sdiff comm join pr iconv gzip zcat " +
 		"tee xargs envsubst type get-content gc"
-	// scripters take a script first, which decides what they put out.
-	scripters = "sed gsed awk gawk mawk perl ruby jq yq"
-	// searchers take a pattern first, and put out the lines that match.
-	searchers = "grep egrep fgrep rg ag ack select-string"
+	// Scripters take a script first, which decides what they put out.
+	Scripters = "sed gsed awk gawk mawk perl ruby jq yq"
+	// Searchers take a pattern first, and put out the lines that match.
+	Searchers = "grep egrep fgrep rg ag ack select-string"
 )
 
-// piped stands, in a list of files, for what a command is piped.
-const piped = "-"
+// Piped stands, in a list of files, for what a command is piped.
+const Piped = "-"
 
-// printedFiles returns the files whose text cmd would put out, with [piped] if it passes on what it is piped.
-func printedFiles(cmd *shell.Command) []string {
+// PrintedFiles returns the files whose text cmd would put out, with [Piped] if it passes on what it is piped.
+func PrintedFiles(cmd *shell.Command) []string {
 	switch {
-	case oneOf(cmd.Name, searchers):
+	case oneOf(cmd.Name, Searchers):
 		return printedBySearch(cmd)
-	case oneOf(cmd.Name, scripters):
-		files, inPlace := scriptInputs(cmd)
+	case oneOf(cmd.Name, Scripters):
+		files, inPlace := ScriptInputs(cmd)
 		if inPlace {
 			return nil
 		}
@@ -37,8 +37,8 @@ func printedFiles(cmd *shell.Command) []string {
 		return withStdin(cmd, nil)
 	case cmd.Name == "diff":
 		return printedByDiff(cmd, cmd.Args)
-	case oneOf(cmd.Name, printers):
-		return withStdin(cmd, operandsOf(cmd, ""))
+	case oneOf(cmd.Name, Printers):
+		return withStdin(cmd, OperandsOf(cmd, ""))
 	case cmd.Name == "dd":
 		return withStdin(cmd, ddOperands(cmd, "if="))
 	case cmd.Name == "git":
@@ -54,7 +54,7 @@ func withStdin(cmd *shell.Command, files []string) []string {
 	if cmd.Stdin.Kind == shell.File {
 		files = append(files, cmd.Stdin.Path)
 	}
-	return append(files, piped)
+	return append(files, Piped)
 }
 
 func printedBySearch(cmd *shell.Command) []string {
@@ -70,7 +70,7 @@ func printedBySearch(cmd *shell.Command) []string {
 		files = args.After(1) // the first is the pattern
 	}
 	names := shell.Texts(files)
-	// A search of a folder can be aimed at files by name. A leading "!" leaves them out.
+	// A Search of a folder can be aimed at files by name. A leading "!" leaves them out.
 	for _, glob := range args.Values("--include", "-g", "--glob") {
 		if !strings.HasPrefix(glob.Text, "!") {
 			names = append(names, glob.Text)
@@ -88,12 +88,12 @@ func printedByDiff(cmd *shell.Command, words []shell.Word) []string {
 }
 
 func printedByGit(cmd *shell.Command) []string {
-	g, _ := readGit(cmd)
-	texts := shell.Texts(g.args)
-	if g.command == "diff" && slices.Contains(texts, "--no-index") { // it compares any two files, tracked or not
-		return printedByDiff(cmd, g.args)
+	g, _ := ReadGit(cmd)
+	texts := shell.Texts(g.Args)
+	if g.Command == "diff" && slices.Contains(texts, "--no-index") { // it compares any two files, tracked or not
+		return printedByDiff(cmd, g.Args)
 	}
-	if !oneOf(g.command, "show cat-file") {
+	if !oneOf(g.Command, "show cat-file") {
 		return nil
 	}
 	var files []string
@@ -119,4 +119,13 @@ func printedByOpenSSL(args []string) []string {
 		return []string{args[input]}
 	}
 	return nil
+}
+
+// ListsEnvironment reports whether cmd prints every variable, in the form of a .env file.
+func ListsEnvironment(cmd *shell.Command) bool {
+	if cmd.Name == "set" {
+		return len(cmd.Args) == 0
+	}
+	asksForMore := func(word shell.Word) bool { return !oneOf(word.Text, "-0 --null -p -x -px -xp") }
+	return oneOf(cmd.Name, "env printenv export declare typeset") && !slices.ContainsFunc(cmd.Args, asksForMore)
 }

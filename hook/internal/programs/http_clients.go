@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -7,10 +7,10 @@ import (
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
-// httpRequests returns what cmd would send, if it is curl, wget or httpie.
-func httpRequests(cmd *shell.Command) []request {
+// HTTPRequests returns what cmd would send, if it is curl, wget or httpie.
+func HTTPRequests(cmd *shell.Command) []Request {
 	var (
-		r    request
+		r    Request
 		urls []shell.Word
 	)
 	switch {
@@ -21,30 +21,30 @@ func httpRequests(cmd *shell.Command) []request {
 	case oneOf(cmd.Name, httpies):
 		r, urls = httpie(cmd)
 	}
-	requests := make([]request, len(urls))
+	requests := make([]Request, len(urls))
 	for i, u := range urls {
-		r.url = u.Text
+		r.URL = u.Text
 		if slices.Contains(u.Variables, "GITHUB_API_URL") {
-			r.url = strings.Replace(r.url, shell.Unknown, "https://api.github.com/", 1)
-		} else if !strings.Contains(r.url, "://") {
-			r.url = "https://" + r.url
+			r.URL = strings.Replace(r.URL, shell.Unknown, "https://api.github.com/", 1)
+		} else if !strings.Contains(r.URL, "://") {
+			r.URL = "https://" + r.URL
 		}
 		requests[i] = r
 	}
 	return requests
 }
 
-func (r *request) addText(word shell.Word) {
-	r.method, r.body, r.data = methodPost, r.body+word.Text, append(r.data, word)
+func (r *Request) addText(word shell.Word) {
+	r.Method, r.Body, r.Data = methodPost, r.Body+word.Text, append(r.Data, word)
 }
 
-func (r *request) addFile(cmd *shell.Command, name string) {
-	r.method, r.body, r.files = methodPost, r.body+cmd.File(name).Text, append(r.files, name)
+func (r *Request) addFile(cmd *shell.Command, name string) {
+	r.Method, r.Body, r.Files = methodPost, r.Body+cmd.File(name).Text, append(r.Files, name)
 }
 
-func (r *request) setMethod(args shell.Args, flags ...string) {
+func (r *Request) setMethod(args shell.Args, flags ...string) {
 	if method, ok := args.Last(flags...); ok {
-		r.method = strings.ToUpper(method.Text)
+		r.Method = strings.ToUpper(method.Text)
 	}
 }
 
@@ -59,8 +59,8 @@ var curlSyntax = shell.Syntax{
 	Abbreviates: true,
 }
 
-func curl(cmd *shell.Command) (request, []shell.Word) {
-	r, args := request{method: methodGet}, curlSyntax.Read(cmd.Args)
+func curl(cmd *shell.Command) (Request, []shell.Word) {
+	r, args := Request{Method: methodGet}, curlSyntax.Read(cmd.Args)
 	for _, flag := range args.Flags {
 		before, file, hasAt := strings.Cut(flag.Value.Text, "@")
 		switch flag.Name {
@@ -83,11 +83,11 @@ func curl(cmd *shell.Command) (request, []shell.Word) {
 			r.addText(flag.Value)
 		case "-T", "--upload-file":
 			r.addFile(cmd, flag.Value.Text)
-			r.method = methodPut
+			r.Method = methodPut
 		}
 	}
 	if args.Has("-G", "--get", "-I", "--head") {
-		r.method = methodGet
+		r.Method = methodGet
 	}
 	r.setMethod(args, "-X", "--request")
 	return r, append(args.Values("--url"), args.Operands...)
@@ -99,8 +99,8 @@ var wgetSyntax = shell.Syntax{
 	Abbreviates: true,
 }
 
-func wget(cmd *shell.Command) (request, []shell.Word) {
-	r, args := request{method: methodGet}, wgetSyntax.Read(cmd.Args)
+func wget(cmd *shell.Command) (Request, []shell.Word) {
+	r, args := Request{Method: methodGet}, wgetSyntax.Read(cmd.Args)
 	for _, text := range args.Values("--post-data", "--body-data") {
 		r.addText(text)
 	}
@@ -120,7 +120,7 @@ var httpieSyntax = shell.Syntax{
 }
 
 // addItem reads one of HTTPie's arguments after the URL, whose separator says what it is.
-func (r *request) addItem(cmd *shell.Command, item shell.Word) {
+func (r *Request) addItem(cmd *shell.Command, item shell.Word) {
 	at := strings.IndexAny(item.Text, ":=@")
 	if at < 0 {
 		return
@@ -135,14 +135,14 @@ func (r *request) addItem(cmd *shell.Command, item shell.Word) {
 		r.addFile(cmd, file)
 		return
 	}
-	r.method, r.data = methodPost, append(r.data, item)
+	r.Method, r.Data = methodPost, append(r.Data, item)
 	if key == "query" {
 		r.queries = append(r.queries, rest[1:])
 	}
 }
 
-func httpie(cmd *shell.Command) (request, []shell.Word) {
-	r, args := request{method: methodGet}, httpieSyntax.Read(cmd.Args)
+func httpie(cmd *shell.Command) (Request, []shell.Word) {
+	r, args := Request{Method: methodGet}, httpieSyntax.Read(cmd.Args)
 	operands, method := args.Operands, ""
 	leading := strings.ToUpper(args.Operand(0))
 	unknownBeforeURL := leading == shell.Unknown && strings.Contains(args.Operand(1), "/")
@@ -159,11 +159,11 @@ func httpie(cmd *shell.Command) (request, []shell.Word) {
 		r.addText(text)
 	}
 	hasInput := cmd.Stdin.Kind != shell.Agent && cmd.Stdin.Kind != shell.Null
-	if hasInput && r.method == methodGet && !args.Has("-I", "--ignore-stdin") {
-		r.addFile(cmd, piped)
+	if hasInput && r.Method == methodGet && !args.Has("-I", "--ignore-stdin") {
+		r.addFile(cmd, Piped)
 	}
 	if method != "" {
-		r.method = method
+		r.Method = method
 	}
 	return r, operands[:1]
 }

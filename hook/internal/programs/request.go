@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"encoding/json"
@@ -17,21 +17,21 @@ const (
 	methodPut  = "PUT"
 )
 
-// A request is what an HTTP client on the command line would send.
-type request struct {
-	method, url string
-	implied     bool // the method is POST only because there is data
-	body        string
+// A Request is what an HTTP client on the command line would send.
+type Request struct {
+	Method, URL string
+	Implied     bool // the method is POST only because there is data
+	Body        string
 	queries     []string // GraphQL given as a field
 
-	data  []shell.Word // everything that goes in the body, as typed
-	files []string     // that go in the body
+	Data  []shell.Word // everything that goes in the body, as typed
+	Files []string     // that go in the body
 }
 
-// split returns the host, if the URL has one, and the path below the API's root.
+// Split returns the host, if the URL has one, and the path below the API's root.
 // prefixed is set if that root is an Enterprise Server's.
-func (r request) split() (host string, path []string, prefixed bool) {
-	address, _, _ := strings.Cut(r.url, "?")
+func (r Request) Split() (host string, path []string, prefixed bool) {
+	address, _, _ := strings.Cut(r.URL, "?")
 	if _, rest, absolute := strings.Cut(address, "://"); absolute {
 		host, address, _ = strings.Cut(rest, "/")
 		host, _, _ = strings.Cut(host[strings.LastIndex(host, "@")+1:], ":")
@@ -40,9 +40,9 @@ func (r request) split() (host string, path []string, prefixed bool) {
 	return strings.ToLower(host), path, prefixed
 }
 
-// toGitHub reports whether the URL is on one of GitHub's API hosts.
-func (r request) toGitHub(isGitHub func(host string) bool) bool {
-	host, path, prefixed := r.split()
+// ToGitHub reports whether the URL is on one of GitHub's API hosts.
+func (r Request) ToGitHub(isGitHub func(host string) bool) bool {
+	host, path, prefixed := r.Split()
 	if name, _, _ := strings.Cut(host, "."); !prefixed && name != "api" && name != "uploads" {
 		return false
 	}
@@ -52,30 +52,30 @@ func (r request) toGitHub(isGitHub func(host string) bool) bool {
 	return isGitHub(host) || (prefixed && (strings.HasPrefix(host, "github.") || hasGitHubRoute))
 }
 
-// effect says whether the request would change anything, if it went to GitHub.
-func (r request) effect() effect {
-	_, path, _ := r.split()
+// Effect says whether the request would change anything, if it went to GitHub.
+func (r Request) Effect() Effect {
+	_, path, _ := r.Split()
 	switch {
-	case strings.Contains(r.method, shell.Unknown):
-		return mayWrite
-	case route.IsGraphQL(path) && (r.method != methodGet || len(r.queries) > 0):
-		mutations, known := r.mutations()
+	case strings.Contains(r.Method, shell.Unknown):
+		return MayWrite
+	case route.IsGraphQL(path) && (r.Method != methodGet || len(r.queries) > 0):
+		mutations, known := r.Mutations()
 		if len(mutations) > 0 {
-			return writes
+			return Writes
 		} else if !known {
-			return mayWrite
+			return MayWrite
 		}
-		return reads
-	case route.Reads(r.method, path):
-		return reads
+		return Reads
+	case route.Reads(r.Method, path):
+		return Reads
 	}
-	return writes
+	return Writes
 }
 
-// mutations returns the names of the mutations in a GraphQL request, and whether all of it could be read.
-func (r request) mutations() (names []string, known bool) {
-	bodies := []string{r.body}
-	if r.body == "" {
+// Mutations returns the names of the mutations in a GraphQL request, and whether all of it could be read.
+func (r Request) Mutations() (names []string, known bool) {
+	bodies := []string{r.Body}
+	if r.Body == "" {
 		bodies = nil
 		for _, query := range r.queries {
 			body, _ := json.Marshal(map[string]string{"query": query}) // strings always encode

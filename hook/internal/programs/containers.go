@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"slices"
@@ -14,8 +14,8 @@ const (
 		"--ansi= --progress= --parallel= " + engineFlags
 )
 
-// deletesVolumes reports whether docker, podman or their compose would.
-func deletesVolumes(cmd *shell.Command) bool {
+// DeletesVolumes reports whether docker, podman or their compose would.
+func DeletesVolumes(cmd *shell.Command) bool {
 	group, rest := "compose", cmd.Args
 	if oneOf(cmd.Name, "docker podman nerdctl") {
 		args := shell.Syntax{Flags: engineFlags, Stops: true}.Read(cmd.Args)

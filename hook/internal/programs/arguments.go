@@ -1,19 +1,20 @@
-package rules
+package programs
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 )
 
-// operandsOf returns the arguments that are neither flags nor their values. flags is as in [shell.Syntax].
-func operandsOf(cmd *shell.Command, flags string) []string {
+// OperandsOf returns the arguments that are neither flags nor their values. flags is as in [shell.Syntax].
+func OperandsOf(cmd *shell.Command, flags string) []string {
 	return shell.Texts(shell.Syntax{Flags: flags}.Read(cmd.Args).Operands)
 }
 
-// scriptInputs returns the files that one of the [scripters] is given, and whether it edits them in place.
-func scriptInputs(cmd *shell.Command) (files []string, inPlace bool) {
+// ScriptInputs returns the files that one of the [Scripters] is given, and whether it edits them in place.
+func ScriptInputs(cmd *shell.Command) (files []string, inPlace bool) {
 	words, flags := cmd.Args, "-e= -f= -i? --expression= --file= --in-place?"
 	switch cmd.Name {
 	case "awk", "gawk", "mawk":
@@ -69,23 +70,23 @@ func readTar(cmd *shell.Command) shell.Args {
 	return shell.Syntax{Flags: "-f= --file= -C= --directory= --exclude= -X= -T="}.Read(words)
 }
 
-// codeWords returns a command's arguments, less those that are plainly data: messages, patterns and scripts.
-func codeWords(cmd *shell.Command) []string {
-	searchesGitHub := isGh(cmd) && strings.HasPrefix(ghCommand(cmd), "search ")
+// CodeWords returns a command's arguments, less those that are plainly data: messages, patterns and scripts.
+func CodeWords(cmd *shell.Command) []string {
+	searchesGitHub := IsGh(cmd) && strings.HasPrefix(GhCommand(cmd), "search ")
 	if cmd.Wraps || oneOf(cmd.Name, "echo printf pgrep pkill") || searchesGitHub {
 		return nil
 	}
-	if oneOf(cmd.Name, searchers) || oneOf(cmd.Name, scripters) {
-		files, _ := scriptInputs(cmd)
+	if oneOf(cmd.Name, Searchers) || oneOf(cmd.Name, Scripters) {
+		files, _ := ScriptInputs(cmd)
 		return files
 	}
 	takeText := "--message --body --title --match --subject --notes --grep --search"
 	if oneOf(cmd.Name, "[ test find") {
 		takeText += " = == != -name -iname -path"
 	}
-	if g, isGit := readGit(cmd); isGit && g.command == "grep" {
+	if g, isGit := ReadGit(cmd); isGit && g.Command == "grep" {
 		return nil
-	} else if isGit || isGh(cmd) {
+	} else if isGit || IsGh(cmd) {
 		takeText += " -m -am -b -t -S -G"
 	}
 	var words []string
@@ -101,13 +102,13 @@ func codeWords(cmd *shell.Command) []string {
 	return words
 }
 
-// namedPaths returns each argument that may be a path, since any program may read what it is given. A bare
+// NamedPaths returns each argument that may be a path, since any program may read what it is given. A bare
 // word counts only for a program that takes files: "make db" has nothing to do with the folder db.
-func namedPaths(cmd *shell.Command) (names []string) {
+func NamedPaths(cmd *shell.Command) (names []string) {
 	const others = "ls cd pushd find stat file du tree wc cp rsync scp tar zip unzip dd source . sqlite3"
-	takesFiles := oneOf(cmd.Name, printers+" "+searchers+" "+scripters+" "+others)
-	if g, isGit := readGit(cmd); isGit {
-		names = append(names, g.dir)
+	takesFiles := oneOf(cmd.Name, Printers+" "+Searchers+" "+Scripters+" "+others)
+	if g, isGit := ReadGit(cmd); isGit {
+		names = append(names, g.Dir)
 	}
 	if cmd.Stdin.Kind == shell.File {
 		names = append(names, cmd.Stdin.Path)
@@ -115,7 +116,7 @@ func namedPaths(cmd *shell.Command) (names []string) {
 	if oneOf(cmd.Name, "ssh docker docker-compose podman kubectl") { // the paths are another machine's, or a container's
 		return names
 	}
-	for _, word := range codeWords(cmd) {
+	for _, word := range CodeWords(cmd) {
 		name := word
 		if _, value, hasValue := strings.Cut(word, "="); hasValue {
 			name = value
@@ -124,7 +125,7 @@ func namedPaths(cmd *shell.Command) (names []string) {
 			continue
 		}
 		mayBeFile := takesFiles || strings.Contains(name, ".")
-		if strings.Contains(name, "/") || (mayBeFile && exists(cmd.Path(name))) {
+		if strings.Contains(name, "/") || (mayBeFile && realpath.Exists(cmd.Path(name))) {
 			names = append(names, name)
 		}
 	}

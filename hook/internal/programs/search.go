@@ -1,4 +1,4 @@
-package rules
+package programs
 
 import (
 	"regexp"
@@ -13,16 +13,15 @@ var searchSyntax = shell.Syntax{
 		"--max-columns= --max-depth= --sort= --replace=",
 }
 
-// A search is a run of grep or its like.
-type search struct {
+// A Search is a run of grep or its like.
+type Search struct {
 	pattern *regexp.Regexp // nil if it is in a dialect that Go does not read
 	inverts bool
-	// Context is set if the lines around a match are printed too.
-	Context bool
+	Context bool // the lines around a match are printed too
 }
 
-// readSearch reads a command that is one of the [searchers].
-func readSearch(cmd *shell.Command) search {
+// ReadSearch reads a command that is one of the [Searchers].
+func ReadSearch(cmd *shell.Command) Search {
 	args := searchSyntax.Read(cmd.Args)
 	patterns := shell.Texts(args.Values("-e", "--regexp"))
 	if len(patterns) == 0 {
@@ -32,7 +31,7 @@ func readSearch(cmd *shell.Command) search {
 	if args.Has("-i", "--ignore-case", "-S", "--smart-case") || oneOf(cmd.Name, "ag select-string") {
 		pattern = "(?i)" + pattern
 	}
-	s := search{
+	s := Search{
 		inverts: args.Has("-v", "--invert-match"),
 		Context: args.Has("-A", "-B", "-C", "--context", "--after-context", "--before-context"),
 	}
@@ -41,12 +40,12 @@ func readSearch(cmd *shell.Command) search {
 }
 
 // Keeps reports whether the search picks a line. A pattern that cannot be read matches nothing.
-func (s search) Keeps(line string) bool {
+func (s Search) Keeps(line string) bool {
 	matches := s.pattern != nil && s.pattern.MatchString(line)
 	return matches != s.inverts
 }
 
 // LooksFor reports whether the pattern holds a word, in any letter case.
-func (s search) LooksFor(word string) bool {
+func (s Search) LooksFor(word string) bool {
 	return s.pattern != nil && !s.inverts && strings.Contains(strings.ToLower(s.pattern.String()), word)
 }
