@@ -24,7 +24,10 @@ const (
 func ReadReplies(text []byte) ([]Row[Reply], error) {
 	const form = `{"match": "words from the comment", "path": "a.go", "line": 42, "body": "the reply", "resolve": true}`
 	return readRows(text, form, func(f *fields) Reply {
-		r := Reply{Selector: Selector{Match: f.text("match"), Path: f.text("path"), Line: f.line("line")}, Body: f.text("body")}
+		r := Reply{
+			Selector: Selector{Match: f.text("match"), Path: f.text("path"), Line: f.line("line")},
+			Body:     f.text("body"),
+		}
 		r.Resolve, _ = take[bool](f, "resolve", "true or false")
 		if link := f.text("url"); link != "" {
 			if r.Comment = commentNumber(link); r.Comment == "" {
@@ -44,6 +47,10 @@ func ReadReplies(text []byte) ([]Row[Reply], error) {
 // does. It calls report for each row that it starts, and stops at the first
 // that fails. A resolve that GitHub rejects does not stop it: no rerun would get past that row.
 func (c *Client) ReplyAll(ctx context.Context, pr *PullRequest, rows []Row[Reply], report func(Result)) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	rows = slices.Clone(rows) // a resolve may be moved to a later row
 	threads, err := c.checkRows(ctx, pr, rows)
 	if err != nil {
 		return err
@@ -76,11 +83,13 @@ func (c *Client) ReplyAll(ctx context.Context, pr *PullRequest, rows []Row[Reply
 		if errors.As(err, new(rejectedResolve)) {
 			leftOpen, rejection = append(leftOpen, strconv.Itoa(row.Line)), err
 		} else if err != nil {
-			return fmt.Errorf("the batch stopped at line %d, after %d of %d rows, and a rerun finishes it: %w", row.Line, i, len(rows), err)
+			return fmt.Errorf("the batch stopped at line %d, after %d of %d rows, and a rerun finishes it: %w",
+				row.Line, i, len(rows), err)
 		}
 	}
 	if rejection != nil {
-		return fmt.Errorf("%w; that leaves open the threads of these lines of the batch: %s", rejection, strings.Join(leftOpen, ", "))
+		return fmt.Errorf("%w; that leaves open the threads of these lines of the batch: %s",
+			rejection, strings.Join(leftOpen, ", "))
 	}
 	return nil
 }
@@ -110,7 +119,10 @@ func (c *Client) expect(ctx context.Context, threads []*Thread) {
 	for _, t := range filter(threads, func(t *Thread) bool { return !t.IsResolved }) {
 		ids = append(ids, t.id)
 	}
-	c.gate.Expect(ctx, c.site, ids)
+	// The guard asks GitHub by itself, and not through this client.
+	ctx, cancel := context.WithTimeout(ctx, requestLimit)
+	defer cancel()
+	c.guard.Expect(ctx, c.site, ids)
 }
 
 // outlastLimits runs job again after a short rate limit. GitHub turns a request

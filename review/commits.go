@@ -54,7 +54,7 @@ func (c *Client) checkTexts(ctx context.Context, pr *PullRequest, texts []string
 	var all []string
 	named := make([][]string, len(texts))
 	for i, text := range texts {
-		if refusal := c.gate.Screen(pr.Repo, text); refusal != nil {
+		if refusal := c.guard.Screen(pr.Repo, text); refusal != nil {
 			return i, refusal
 		}
 		named[i] = namedCommits(text)
@@ -73,7 +73,7 @@ func (c *Client) checkTexts(ctx context.Context, pr *PullRequest, texts []string
 		if len(missing) == 0 {
 			continue
 		}
-		if refusal := c.gate.Enforce(pr.Repo, unknownCommit(pr, missing)); refusal != nil {
+		if refusal := c.guard.Enforce(pr.Repo, unknownCommit(pr, missing)); refusal != nil {
 			return i, refusal
 		}
 	}
@@ -83,6 +83,13 @@ func (c *Client) checkTexts(ctx context.Context, pr *PullRequest, texts []string
 func unknownCommit(pr *PullRequest, missing []string) *decision.Decision {
 	return decision.Refuse(decision.UnknownCommit,
 		fmt.Sprintf("the text names %s, which is no commit of %s on GitHub", strings.Join(missing, ", "), pr.Repo),
-		"A commit that is only local passes after git push. This lists the pushed ones: "+pr.command("view", "--json", "commits", "--jq", ".commits[].oid"),
-		"Another repository's commit passes as owner/repo@hash, and any other hex text inside a code block.")
+	).Offer(
+		decision.Way{
+			Says:    "A commit that is only local passes after git push. This lists the pushed ones",
+			Command: pr.command("view", "--json", "commits", "--jq", ".commits[].oid"),
+		},
+		decision.Way{
+			Says: "Another repository's commit passes as owner/repo@hash, and any other hex text inside a code block.",
+		},
+	)
 }

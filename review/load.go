@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/shurcooL/githubv4"
 )
+
+// likelyPullRequests is how many open ones of a branch's name have their threads read ahead.
+const likelyPullRequests = 3
 
 type commentNode struct {
 	Author          struct{ Login string }
@@ -59,16 +61,18 @@ func (c *Client) LoadWithHunks(ctx context.Context, ref Ref) (*PullRequest, erro
 }
 
 func (c *Client) load(ctx context.Context, ref Ref, hunks bool) (_ *PullRequest, err error) {
+	readAt := time.Now()
 	var node *pullRequestNode
 	if ref.Number == 0 {
-		if ref.Number, node, err = c.findByHead(ctx, ref, 3, hunks); err != nil {
+		if ref.Number, node, err = c.findByHead(ctx, ref, likelyPullRequests, hunks); err != nil {
 			return nil, err
 		}
 	}
-	pr := &PullRequest{Repo: ref.Repo, Number: ref.Number}
+	pr := &PullRequest{Repo: ref.Repo, Number: ref.Number, readAt: readAt}
 	err = eachPage(nil, func(after *githubv4.String) (_ pageInfo, err error) {
 		if node == nil || after != nil {
-			node, err = queryPullRequest[pullRequestNode](ctx, c, ref, map[string]any{"after": after, "hunks": githubv4.Boolean(hunks)})
+			variables := map[string]any{"after": after, "hunks": githubv4.Boolean(hunks)}
+			node, err = queryPullRequest[pullRequestNode](ctx, c, ref, variables)
 			if err != nil {
 				return pageInfo{}, err
 			}
@@ -103,14 +107,18 @@ func (c *Client) findByHead(ctx context.Context, ref Ref, ahead int, hunks bool)
 			DefaultBranchRef struct{ Name string }
 			All              struct {
 				Nodes []candidate
-			} `graphql:"all: pullRequests(headRefName: $head, first: 30, orderBy: {field: CREATED_AT, direction: DESC})"`
+			} `graphql:"all: pullRequests(headRefName: $head, first: 30, orderBy: $newest)"`
 			Likely struct {
 				Nodes []*pullRequestNode
-			} `graphql:"likely: pullRequests(headRefName: $head, states: [OPEN], first: $ahead, orderBy: {field: CREATED_AT, direction: DESC})"`
+			} `graphql:"likely: pullRequests(headRefName: $head, states: [OPEN], first: $ahead, orderBy: $newest)"`
 		} `graphql:"repository(owner: $owner, name: $name)"`
 	}
 	variables := repoVariables(ref.Repo, map[string]any{
-		"head": githubv4.String(ref.head), "ahead": githubv4.Int(ahead), "hunks": githubv4.Boolean(hunks), "after": (*githubv4.String)(nil),
+		"head":   githubv4.String(ref.head),
+		"ahead":  githubv4.Int(ahead),
+		"hunks":  githubv4.Boolean(hunks),
+		"after":  (*githubv4.String)(nil),
+		"newest": githubv4.IssueOrder{Field: githubv4.IssueOrderFieldCreatedAt, Direction: githubv4.OrderDirectionDesc},
 	})
 	if err := c.graphql.Query(ctx, &q, variables); err != nil {
 		return 0, nil, fmt.Errorf("finding the pull request of %s in %s: %w", ref.head, ref.Repo, plain(err))
@@ -131,9 +139,10 @@ func (c *Client) findByHead(ctx context.Context, ref Ref, ahead int, hunks bool)
 	if number == 0 {
 		return 0, nil, fmt.Errorf("no pull request found for the branch %s in %s", ref.head, ref.Repo)
 	}
-	likely := q.Repository.Likely.Nodes
-	if i := slices.IndexFunc(likely, func(pr *pullRequestNode) bool { return pr != nil && pr.Number == number }); i >= 0 {
-		return number, likely[i], nil
+	for _, pr := range q.Repository.Likely.Nodes {
+		if pr != nil && pr.Number == number {
+			return number, pr, nil
+		}
 	}
 	return number, nil, nil
 }
@@ -144,8 +153,11 @@ func (c *Client) add(ctx context.Context, pr *PullRequest, node *pullRequestNode
 		pr.pendingReview = pr.pendingReview || review.State == githubv4.PullRequestReviewStatePending
 	}
 	for _, n := range node.ReviewThreads.Nodes {
-		t := &Thread{id: n.ID, Path: n.Path, Line: n.Line, startLine: n.StartLine, IsResolved: n.IsResolved, IsOutdated: n.IsOutdated}
-		if t.Line == 0 {
+		t := &Thread{
+			Path: n.Path, Line: n.Line, IsResolved: n.IsResolved, IsOutdated: n.IsOutdated,
+			id: n.ID, startLine: n.StartLine, readAt: pr.readAt,
+		}
+		if t.Line == 0 { // an outdated thread has no line in the head
 			t.Line, t.startLine = n.OriginalLine, n.OriginalStartLine
 		}
 		t.addComments(n.Comments.Nodes)

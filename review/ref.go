@@ -11,7 +11,7 @@ import (
 
 // A Ref names a pull request, by number or by its head branch.
 type Ref struct {
-	Repo   repo.Name // empty unless a URL named it
+	Repo   Repo // empty unless a URL named it
 	Number int
 	// Comment is the number of the review comment that a URL pointed at, if it did.
 	Comment string
@@ -65,6 +65,11 @@ func commentNumber(link string) string {
 		return ""
 	}
 	return number
+}
+
+// url returns the address of a numbered pull request's page.
+func (r Ref) url() string {
+	return fmt.Sprintf("https://%s/%s/pull/%d", r.Repo.Host, r.Repo.FullName(), r.Number)
 }
 
 func (r Ref) String() string {

@@ -28,7 +28,7 @@ type Result struct {
 
 // Reply answers the open thread that r selects, and only then resolves it if
 // asked. Whatever is already done is not done again. A refusal is a
-// [decision.Decision], and means that the step was not sent.
+// [Decision], and means that the step was not sent.
 func (c *Client) Reply(ctx context.Context, pr *PullRequest, r Reply) (Result, error) {
 	t, err := pr.pickFor(r)
 	if err != nil {
@@ -54,15 +54,35 @@ func (pr *PullRequest) pickFor(r Reply) (*Thread, error) {
 // finish does what is left of r on the result's thread.
 func (c *Client) finish(ctx context.Context, result *Result, r Reply) error {
 	t := result.Thread
+	result.URL = t.replyURL(r.Body)
+	toResolve := func() bool { return r.Resolve && !t.IsResolved }
+	if !t.lacks(r.Body) && !toResolve() {
+		return nil
+	}
+	w, err := c.takeTurn(ctx, t.id)
+	if err != nil {
+		return err
+	}
+	defer w.turn.End()
+	err = w.catchUp(ctx, t.readAt, func() ([]string, error) {
+		if err := c.readThread(ctx, t, nil); err != nil || !t.lacks(r.Body) {
+			return nil, err
+		}
+		return []string{asStored(r.Body)}, nil
+	})
+	if err != nil {
+		return err
+	}
+
 	if t.lacks(r.Body) {
-		if err := c.post(ctx, t, r.Body); err != nil {
+		if err := w.post(ctx, t, r.Body); err != nil {
 			return fmt.Errorf("posting the reply: %w", err)
 		}
 		result.Posted = true
 	}
 	result.URL = t.replyURL(r.Body)
-	if r.Resolve && !t.IsResolved {
-		if err := c.setResolved(ctx, t, true); err != nil {
+	if toResolve() {
+		if err := w.setResolved(ctx, t, true); err != nil {
 			return fmt.Errorf("the reply is posted, but %w", err)
 		}
 		result.Changed = true
@@ -72,20 +92,23 @@ func (c *Client) finish(ctx context.Context, result *Result, r Reply) error {
 
 func pendingReview(pr *PullRequest) error {
 	return decision.Refuse(decision.PendingReview,
-		fmt.Sprintf("this account has a pending review on %s, and GitHub would put the text in that draft, where nobody else sees it", pr),
-		fmt.Sprintf("The same command passes once the user has submitted or discarded the draft: https://%s/%s/pull/%d/files", pr.Repo.Host, pr.Repo.FullName(), pr.Number))
+		fmt.Sprintf("this account has a pending review on %s, "+
+			"and GitHub would put the text in that draft, where nobody else sees it", pr),
+		"The same command passes once the user has submitted or discarded the draft: "+pr.ref().url()+"/files")
 }
 
-// sameBody allows for GitHub, which trims a body and may change its line endings.
-func sameBody(a, b string) bool {
-	stored := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")) }
-	return stored(a) == stored(b)
+// asStored returns a body as GitHub keeps it: trimmed, and perhaps with other line endings.
+func asStored(body string) string { return strings.TrimSpace(strings.ReplaceAll(body, "\r\n", "\n")) }
+
+// isOwn reports whether the viewer has published the comment, with this body.
+func (c Comment) isOwn(body string) bool {
+	return c.own && !c.pending && asStored(c.Body) == asStored(body)
 }
 
 // replyURL returns the link to the viewer's published reply with this body, or "".
 func (t *Thread) replyURL(body string) string {
 	for i, c := range t.Comments {
-		if i > 0 && c.own && !c.pending && sameBody(c.Body, body) {
+		if i > 0 && c.isOwn(body) {
 			return c.URL
 		}
 	}
@@ -95,16 +118,22 @@ func (t *Thread) replyURL(body string) string {
 // lacks reports whether body is a reply that is still to be posted.
 func (t *Thread) lacks(body string) bool { return t.replyURL(body) == "" }
 
-func (c *Client) post(ctx context.Context, t *Thread, body string) error {
+func (w writer) post(ctx context.Context, t *Thread, body string) error {
 	var m struct {
 		Add struct{ Comment commentNode } `graphql:"addPullRequestReviewThreadReply(input: $input)"`
 	}
-	input := githubv4.AddPullRequestReviewThreadReplyInput{PullRequestReviewThreadID: t.id, Body: githubv4.String(body)}
-	if err := c.graphql.Mutate(ctx, &m, input, nil); err != nil {
-		if c.gate.Unsure() && c.readThread(ctx, t, nil) == nil && !t.lacks(body) {
-			c.gate.Confirm(t.replyURL(body))
-			return nil
-		}
+	input := githubv4.AddPullRequestReviewThreadReplyInput{
+		PullRequestReviewThreadID: t.id,
+		Body:                      githubv4.String(body),
+	}
+	unknown, err := w.write(ctx, []string{asStored(body)}, func() error {
+		return w.graphql.Mutate(ctx, &m, input, nil)
+	})
+	if unknown != nil && w.readThread(ctx, t, nil) == nil && !t.lacks(body) {
+		unknown.Confirm(t.replyURL(body))
+		return nil
+	}
+	if err != nil {
 		return plain(err)
 	}
 	comment := m.Add.Comment
@@ -112,7 +141,8 @@ func (c *Client) post(ctx context.Context, t *Thread, body string) error {
 	case comment.URL == "":
 		return errors.New("GitHub returned no comment")
 	case comment.State == githubv4.PullRequestReviewCommentStatePending:
-		return fmt.Errorf("it went into a review that this account began meanwhile, and stays unseen until that is submitted: %s", comment.URL)
+		return fmt.Errorf("it went into a review that this account began meanwhile, "+
+			"and stays unseen until that is submitted: %s", comment.URL)
 	}
 	comment.Body, comment.ViewerDidAuthor = body, true
 	t.addComments([]commentNode{comment})

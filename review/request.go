@@ -20,53 +20,93 @@ type requestError struct{ error }
 
 func (e requestError) Unwrap() error { return e.error }
 
-// request asks for a review of the head, unless that has been done, and reads it
-// back: for some spellings and some repeats GitHub answers 200 and requests nothing.
+// request asks for a review of the head, unless that has been done. latest is the
+// awaited reviewer's last review of it, if there is one that does not count.
 func (w *watch) request(ctx context.Context, latest *verdict) error {
-	who := normalLogin(w.goal.Request)
-	_, team, isTeam := strings.Cut(who, "/")
-	// Copilot can leave the list before its review arrives, so an earlier wait's request is remembered here.
-	key := []string{strings.ToLower(fmt.Sprint(w.ref, " ", w.head, " ", who))}
-	if unasked, err := seen.Missing("review request", key, time.Now()); err == nil && len(unasked) == 0 {
+	// Copilot can leave the list before its review arrives, so a request that took is remembered among the seen IDs.
+	const seenAs = "review request"
+	key := []string{strings.ToLower(fmt.Sprint(w.ref, " ", w.head, " ", normalLogin(w.goal.Request)))}
+	asker, err := w.takeTurn(ctx, key[0])
+	if err != nil {
+		return err
+	}
+	defer asker.turn.End()
+	if unasked, err := seen.Missing(seenAs, key, time.Now()); err == nil && len(unasked) == 0 {
 		return nil
 	}
 	if listed, err := w.isListed(ctx, false); listed || err != nil {
 		return err
 	}
-
 	if latest != nil {
 		w.superseded = latest.url
 	}
-	body := map[string][]string{"reviewers": {strings.TrimPrefix(w.goal.Request, "@")}}
-	if isTeam {
-		body = map[string][]string{"team_reviewers": {team}}
-	} else if who == copilot {
-		body["reviewers"][0] = copilot + "[bot]"
+
+	took := false
+	err = asker.catchUp(ctx, w.lookedAt, func() (_ []string, err error) {
+		if took, err = w.requestTook(ctx); took {
+			return nil, err
+		}
+		return key, err
+	})
+	if err != nil {
+		return err
 	}
-	sendErr := w.send(ctx, http.MethodPost, w.requestsPath(), body, nil)
-	if sendErr != nil && !w.gate.Unsure() {
-		return requestError{fmt.Errorf("the review by %s is not requested: %w", w.goal.Request, sendErr)}
+	if !took {
+		unknown, err := asker.write(ctx, key, func() error {
+			return w.send(ctx, http.MethodPost, w.requestsPath(), w.requestBody(), nil)
+		})
+		if err != nil && unknown == nil {
+			return requestError{fmt.Errorf("the review by %s is not requested: %w", w.goal.Request, err)}
+		}
+		if err := w.readRequestBack(ctx); err != nil {
+			return err
+		}
+		if unknown != nil {
+			unknown.Confirm(w.ref.url())
+		}
 	}
+	_ = seen.Add(seenAs, key, time.Now()) // without it, the list of requests still counts
+	return nil
+}
+
+func (w *watch) requestBody() map[string][]string {
+	who := normalLogin(w.goal.Request)
+	if _, team, isTeam := strings.Cut(who, "/"); isTeam {
+		return map[string][]string{"team_reviewers": {team}}
+	}
+	if who == copilot {
+		return map[string][]string{"reviewers": {copilot + "[bot]"}}
+	}
+	return map[string][]string{"reviewers": {strings.TrimPrefix(w.goal.Request, "@")}}
+}
+
+// readRequestBack fails unless the request took. For some spellings
+// and some repeats, GitHub answers 200 and requests nothing.
+func (w *watch) readRequestBack(ctx context.Context) error {
 	for try := range readBacks {
 		if err := sleep(ctx, time.Duration(try)*firstPause/2); err != nil {
 			return err
 		}
-		took, err := w.isListed(ctx, isTeam)
-		if !took && err == nil {
-			latest, err = w.latestReview(ctx)
-			took = latest != nil && latest.url != w.superseded
-		}
+		took, err := w.requestTook(ctx)
 		if err != nil {
 			// Not wrapped: even after a rate limit, the wait must not go on to ask again.
 			return requestError{errors.New("the request for a review was sent, and could not be read back: " + err.Error())}
 		}
 		if took {
-			w.gate.Confirm(fmt.Sprintf("https://%s/%s/pull/%d", w.ref.Repo.Host, w.ref.Repo.FullName(), w.ref.Number))
-			_ = seen.Add("review request", key, time.Now()) // without it, the list of requests still counts
 			return nil
 		}
 	}
-	return requestError{fmt.Errorf("the review by %s is not requested: GitHub does not list the request when it is read back. That reviewer may not be available in %s", w.goal.Request, w.ref.Repo)}
+	return requestError{fmt.Errorf("the review by %s is not requested: GitHub does not list the request "+
+		"when it is read back. That reviewer may not be available in %s", w.goal.Request, w.ref.Repo)}
+}
+
+// requestTook reports whether a request that was sent is listed, or has been answered already.
+func (w *watch) requestTook(ctx context.Context) (bool, error) {
+	if listed, err := w.isListed(ctx, w.forTeam()); listed || err != nil {
+		return listed, err
+	}
+	latest, err := w.latestReview(ctx)
+	return latest != nil && latest.url != w.superseded, err
 }
 
 func (w *watch) requestsPath() string {
@@ -77,5 +117,7 @@ func (w *watch) requestsPath() string {
 // no team's name, and orUnnamed takes such a team for the one that is meant.
 func (w *watch) isListed(ctx context.Context, orUnnamed bool) (bool, error) {
 	logins, err := w.requested(ctx, w.ref)
-	return slices.ContainsFunc(logins, func(login string) bool { return sameLogin(login, w.goal.Request) || orUnnamed && login == unnamedTeam }), err
+	named := slices.ContainsFunc(logins, func(login string) bool { return sameLogin(login, w.goal.Request) })
+	unnamed := orUnnamed && slices.Contains(logins, unnamedTeam)
+	return named || unnamed, err
 }

@@ -19,11 +19,47 @@ func (c *Client) SetResolved(ctx context.Context, pr *PullRequest, s Selector, r
 	if err != nil || t.IsResolved == resolved {
 		return Result{Thread: t}, err
 	}
-	err = c.setResolved(ctx, t, resolved)
+	w, err := c.takeTurn(ctx, t.id)
+	if err != nil {
+		return Result{Thread: t}, err
+	}
+	defer w.turn.End()
+	err = w.setResolved(ctx, t, resolved)
 	return Result{Thread: t, Changed: err == nil}, err
 }
 
-func (c *Client) setResolved(ctx context.Context, t *Thread, resolved bool) (err error) {
+// stateChange is noted in place of a text, which is never empty. It is harmless twice, so nobody waits for it.
+const stateChange = ""
+
+func (w writer) setResolved(ctx context.Context, t *Thread, resolved bool) error {
+	var answered bool // the state that GitHub reports
+	unknown, err := w.write(ctx, []string{stateChange}, func() (err error) {
+		answered, err = w.sendResolved(ctx, t, resolved)
+		return err
+	})
+	// A refusal or a rate limit comes from the transport, and GitHub's own no does not.
+	fromTransport := errors.As(err, new(*url.Error)) || errors.As(err, new(*Decision))
+	switch {
+	case err == nil && answered == resolved:
+		t.IsResolved = resolved
+		return nil
+	case err == nil:
+		err = rejectedResolve{errors.New("GitHub left it as it was")}
+	case unknown != nil && w.readThread(ctx, t, nil) == nil && t.IsResolved == resolved:
+		unknown.Confirm(t.First().URL)
+		return nil
+	case unknown == nil && !fromTransport:
+		err = rejectedResolve{err}
+	}
+	doing := "reopening"
+	if resolved {
+		doing = "resolving"
+	}
+	return fmt.Errorf("%s the thread failed: %w", doing, plain(err))
+}
+
+// sendResolved returns whether the thread is resolved afterwards.
+func (c *Client) sendResolved(ctx context.Context, t *Thread, resolved bool) (bool, error) {
 	type payload struct {
 		Thread struct {
 			IsResolved bool
@@ -31,32 +67,16 @@ func (c *Client) setResolved(ctx context.Context, t *Thread, resolved bool) (err
 			Comments struct{ Nodes []struct{ URL string } } `graphql:"comments(first: 1)"`
 		}
 	}
-	var (
-		resolve struct {
+	if resolved {
+		var m struct {
 			Payload payload `graphql:"resolveReviewThread(input: $input)"`
 		}
-		reopen struct {
-			Payload payload `graphql:"unresolveReviewThread(input: $input)"`
-		}
-	)
-	doing, answer := "resolving", &resolve.Payload
-	if resolved {
-		err = c.graphql.Mutate(ctx, &resolve, githubv4.ResolveReviewThreadInput{ThreadID: t.id}, nil)
-	} else {
-		doing, answer = "reopening", &reopen.Payload
-		err = c.graphql.Mutate(ctx, &reopen, githubv4.UnresolveReviewThreadInput{ThreadID: t.id}, nil)
+		err := c.graphql.Mutate(ctx, &m, githubv4.ResolveReviewThreadInput{ThreadID: t.id}, nil)
+		return m.Payload.Thread.IsResolved, err
 	}
-	switch {
-	case err == nil && answer.Thread.IsResolved == resolved:
-		t.IsResolved = resolved
-		return nil
-	case err == nil:
-		err = rejectedResolve{errors.New("GitHub left it as it was")}
-	case c.gate.Unsure() && c.readThread(ctx, t, nil) == nil && t.IsResolved == resolved:
-		c.gate.Confirm(t.First().URL)
-		return nil
-	case !errors.As(err, new(*url.Error)) && !c.gate.Unsure() && ctx.Err() == nil: // a refusal or a limit comes from the transport
-		err = rejectedResolve{err}
+	var m struct {
+		Payload payload `graphql:"unresolveReviewThread(input: $input)"`
 	}
-	return fmt.Errorf("%s the thread failed: %w", doing, plain(err))
+	err := c.graphql.Mutate(ctx, &m, githubv4.UnresolveReviewThreadInput{ThreadID: t.id}, nil)
+	return m.Payload.Thread.IsResolved, err
 }

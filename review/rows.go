@@ -29,7 +29,9 @@ type Row[T any] struct {
 // inRow says which row an error is about.
 func inRow(line int, err error) error {
 	if refusal, ok := errors.AsType[*decision.Decision](err); ok && line > 0 {
-		return decision.Refuse(refusal.Rule, fmt.Sprintf("line %d of the batch: %s", line, refusal.Reason), refusal.Hints...)
+		placed := *refusal
+		placed.Reason = fmt.Sprintf("line %d of the batch: %s", line, refusal.Reason)
+		return &placed
 	}
 	return err
 }

@@ -7,17 +7,17 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/internal/repo"
 )
 
 // A PullRequest holds every review thread of one pull request, oldest first.
 type PullRequest struct {
-	Repo    repo.Name
+	Repo    Repo
 	Number  int
 	Threads []*Thread
 
 	id, head      string
-	pendingReview bool // the viewer has a review in draft
+	readAt        time.Time // when the reading began
+	pendingReview bool      // the viewer has a review in draft
 }
 
 func (pr *PullRequest) String() string { return pr.ref().String() }
@@ -26,7 +26,8 @@ func (pr *PullRequest) ref() Ref { return Ref{Repo: pr.Repo, Number: pr.Number} 
 
 // command spells `safegh pr VERB` for this pull request.
 func (pr *PullRequest) command(verb string, flags ...string) string {
-	return printable.Command(append([]string{"safegh", "pr", verb, strconv.Itoa(pr.Number), "-R", pr.Repo.String()}, flags...)...)
+	words := []string{"safegh", "pr", verb, strconv.Itoa(pr.Number), "-R", pr.Repo.String()}
+	return printable.Command(append(words, flags...)...)
 }
 
 // A Thread is one conversation on a line or a file.
@@ -41,7 +42,8 @@ type Thread struct {
 
 	id        string
 	startLine int
-	readings  []string // of the first comment, for matching
+	readAt    time.Time // when the reading began
+	readings  []string  // of the first comment, for matching
 }
 
 // A Comment is one message of a thread.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/printable"
 )
 
@@ -34,6 +33,7 @@ type Goal struct {
 // A TimeoutError is a wait that ran out.
 type TimeoutError struct {
 	Limited bool // GitHub's rate limit outlasts the wait, so nothing more should be asked of it
+	Silent  bool // the last read got no answer, so another would only take more time
 
 	missing string // what was still awaited
 }
@@ -65,13 +65,13 @@ func (c *Client) Wait(ctx context.Context, ref Ref, goal Goal) error {
 			}
 		default:
 			failures++
-			if failures == maxFailures || !login.Passing(err) || errors.As(err, new(requestError)) {
+			if failures == maxFailures || !isPassing(err) || errors.As(err, new(requestError)) {
 				return err
 			}
 			missing = err.Error()
 		}
 		if !time.Now().Before(deadline) {
-			return &TimeoutError{missing: missing}
+			return &TimeoutError{missing: missing, Silent: errors.As(err, new(silence))}
 		}
 		c.tell("%s", missing)
 		if err := sleep(ctx, min(max(pause, wait), time.Until(deadline))); err != nil {
@@ -86,6 +86,7 @@ type watch struct {
 	ref           Ref
 	goal          Goal
 	noChecksAfter time.Time
+	lookedAt      time.Time // when the latest look began
 	head          string
 	asked         bool   // for a review of head
 	superseded    string // the review that was the latest when this wait asked for another
@@ -93,6 +94,7 @@ type watch struct {
 
 // look returns what is still missing, or "".
 func (w *watch) look(ctx context.Context) (string, error) {
+	w.lookedAt = time.Now()
 	ref, err := w.numbered(ctx, w.ref)
 	if err != nil {
 		return "", err
@@ -112,30 +114,42 @@ func (w *watch) look(ctx context.Context) (string, error) {
 	w.head = status.HeadRefOid
 
 	var missing []string
-	if pending := filter(checks, func(c Check) bool { return c.State == Pending }); w.goal.Checks && len(pending) > 0 {
-		missing = append(missing, fmt.Sprintf("%d of %d checks are pending", len(pending), len(checks)))
-	} else if w.goal.Checks && len(checks) == 0 && time.Now().Before(w.noChecksAfter) {
-		missing = append(missing, "no check has started")
+	if lack := w.missingChecks(checks); w.goal.Checks && lack != "" {
+		missing = append(missing, lack)
 	}
 	if w.goal.Review {
-		if reviewed, err := w.lookForReview(ctx); err != nil {
+		reviewed, err := w.lookForReview(ctx)
+		switch {
+		case err != nil:
 			return "", err
-		} else if !reviewed {
-			lack := "the head has no review"
-			if w.goal.Request != "" {
-				lack += " by " + w.goal.Request
-			}
-			missing = append(missing, lack)
+		case reviewed:
+		case w.goal.Request != "":
+			missing = append(missing, "the head has no review by "+w.goal.Request)
+		default:
+			missing = append(missing, "the head has no review")
 		}
 	}
 	return strings.Join(missing, ", and "), nil
+}
+
+// missingChecks says why the checks have not finished, or returns "".
+func (w *watch) missingChecks(checks []Check) string {
+	if pending := filter(checks, func(c Check) bool { return c.State == Pending }); len(pending) > 0 {
+		return fmt.Sprintf("%d of %d checks are pending", len(pending), len(checks))
+	}
+	if len(checks) == 0 && time.Now().Before(w.noChecksAfter) {
+		return "no check has started"
+	}
+	return ""
 }
 
 // lookForReview reports whether the awaited review is there, and asks for it if need be.
 func (w *watch) lookForReview(ctx context.Context) (bool, error) {
 	latest, err := w.latestReview(ctx)
 	reviewed := latest != nil && latest.state != failed
-	if err != nil || w.goal.Request == "" || reviewed && !w.forTeam() {
+	// Anybody's review may be the latest, which does not show that a team has answered.
+	answered := reviewed && !w.forTeam()
+	if err != nil || w.goal.Request == "" || answered {
 		return reviewed, err
 	}
 	if !w.asked {
@@ -151,8 +165,9 @@ func (w *watch) lookForReview(ctx context.Context) (bool, error) {
 	if listed, err := w.isListed(ctx, w.forTeam()); listed || err != nil || reviewed {
 		return reviewed && !listed, err
 	}
-	return false, fmt.Errorf("the head has no review: %s This asks again: %s", gist(latest.body, 200),
-		printable.Command("safegh", "api", "--hostname", w.ref.Repo.Host, w.requestsPath(), "-f", "reviewers[]="+copilot+"[bot]", "--silent"))
+	again := printable.Command("safegh", "api", "--hostname", w.ref.Repo.Host, w.requestsPath(),
+		"-f", "reviewers[]="+copilot+"[bot]", "--silent")
+	return false, fmt.Errorf("the head has no review: %s This asks again: %s", gist(latest.body, 200), again)
 }
 
 func (w *watch) forTeam() bool { return strings.Contains(w.goal.Request, "/") }

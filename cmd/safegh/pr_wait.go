@@ -48,7 +48,9 @@ and with 8 if the time runs out.`,
 		goal.Checks = goal.Checks || !goal.Review
 		return a.onPullRequest(cmd, args, func(ctx context.Context, client *review.Client, ref review.Ref) error {
 			err := client.Wait(ctx, ref, goal)
-			if late, ranOut := errors.AsType[*review.TimeoutError](err); err != nil && (!ranOut || late.Limited) {
+			late, ranOut := errors.AsType[*review.TimeoutError](err)
+			canStillRead := ranOut && !late.Limited && !late.Silent
+			if err != nil && !canStillRead {
 				return err
 			}
 			a.out.progress("")

@@ -18,12 +18,14 @@ type Fault struct {
 	Path   string // part of the decoded path
 	Query  string // part of the GraphQL document, such as a mutation's name
 
-	Skip  int  // how many matches to let by first
-	Times int  // how many to affect: 0 means one, and Always every one
-	After bool // carry the request out, and only then fail
+	Skip  int           // how many matches to let by first
+	Times int           // how many to affect: 0 means one, and Always every one
+	After bool          // carry the request out, and only then fail
+	Late  time.Duration // fail, and carry the request out this much later
 
 	// What to do: the first of these that is set.
 	Hang         bool   // answer nothing until the client gives up
+	Stall        bool   // answer 200 and the start of a body, and then nothing
 	Drop         bool   // close the connection
 	RateLimit    Limit  // answer as GitHub does at that limit
 	GraphQLError string // answer 200 with an error of this type; Body is its message
@@ -72,11 +74,16 @@ func (s *Server) takeFault(r Request) *Fault {
 }
 
 func (f *Fault) answer(c *call) response {
+	if f.Late > 0 {
+		c.landLate(f.Late)
+	}
 	var resp response
 	switch status := cmp.Or(f.Status, http.StatusInternalServerError); {
 	case f.Hang:
 		<-c.request.Context().Done()
 		panic(http.ErrAbortHandler)
+	case f.Stall:
+		resp = stalled(c)
 	case f.Drop:
 		panic(http.ErrAbortHandler)
 	case f.RateLimit != 0:
