@@ -1,7 +1,9 @@
 package review
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,7 +12,7 @@ import (
 
 	"github.com/google/go-github/v66/github"
 
-	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/review/internal/cited"
 )
 
 const maxClaims = 500
@@ -37,7 +39,16 @@ type factCheck struct {
 	head, base string
 	files      func() ([]*github.CommitFile, error)
 	tree       func() *github.Tree
+	// giveUp ends every later lookup.
+	giveUp context.CancelCauseFunc
 }
+
+// A ruling is a verdict with its evidence. The zero value is for what turns out to be no claim.
+type ruling struct{ verdict, evidence string }
+
+func verified(evidence string) ruling   { return ruling{verdict: Verified, evidence: evidence} }
+func incorrect(evidence string) ruling  { return ruling{verdict: Incorrect, evidence: evidence} }
+func unresolved(evidence string) ruling { return ruling{verdict: Unresolved, evidence: evidence} }
 
 // Claims checks that each commit, number and path in the description exists. It does not judge what is said of them.
 func (c *Client) Claims(ctx context.Context, ref Ref) ([]Claim, error) {
@@ -52,115 +63,146 @@ func (c *Client) Claims(ctx context.Context, ref Ref) ([]Claim, error) {
 	if err != nil {
 		return nil, err
 	}
-	cited := citations(pr.Body, ref.Repo)
-	if len(cited) > maxClaims {
+	citations := cited.In(pr.Body, ref.Repo)
+	if len(citations) > maxClaims {
 		return nil, fmt.Errorf("the description cites more than the limit of %d things", maxClaims)
 	}
 	// These bots copy in the notes of the project that they update.
 	if sameLogin(pr.Author.Login, "dependabot") || sameLogin(pr.Author.Login, "renovate") {
-		for i := range cited {
-			cited[i].doubt = "it may be from another project's notes"
+		for i := range citations {
+			citations[i].Doubt = "it may be from another project's notes"
 		}
 	}
 	f := &factCheck{Client: c, ref: ref, head: pr.HeadRefOid, base: pr.BaseRefOid}
-	f.files = sync.OnceValues(func() ([]*github.CommitFile, error) { return c.changedFiles(ctx, ref) })
+	return f.check(ctx, citations)
+}
+
+func (f *factCheck) check(ctx context.Context, citations []cited.Citation) ([]Claim, error) {
+	ctx, f.giveUp = context.WithCancelCause(ctx)
+	defer f.giveUp(nil)
+	f.files = sync.OnceValues(func() ([]*github.CommitFile, error) {
+		files, err := f.changedFiles(ctx, f.ref)
+		return files, f.heed(err)
+	})
 	f.tree = sync.OnceValue(func() *github.Tree {
-		tree, _, err := c.rest.Git.GetTree(ctx, ref.Repo.Owner, ref.Repo.Repo, f.head, true)
-		if err != nil { // it only widens the search, so none is as good as a part
+		tree, _, err := f.rest.Git.GetTree(ctx, f.ref.Repo.Owner, f.ref.Repo.Repo, f.head, true)
+		if f.heed(err) != nil { // it only widens the search, so none is as good as a part
 			return &github.Tree{Truncated: github.Bool(true)}
 		}
 		return tree
 	})
-
 	claims := []Claim{}
-	for len(cited) > 0 { // one request for each kind of thing in each repository
-		first := cited[0]
-		alike := func(c citation) bool { return c.kind == first.kind && c.repo == first.repo }
-		group := filter(cited, alike)
-		cited = slices.DeleteFunc(cited, alike)
-		answers, err := f.lookUp(ctx, first.kind, first.repo, group)
-		for i, c := range group {
-			claim := Claim{Kind: c.kind, Text: c.text}
-			if err != nil {
-				claim.Verdict, claim.Evidence = Unresolved, fmt.Sprintf("%s cannot be read: %v", c.repo, err)
-			} else {
-				claim.Verdict, claim.Evidence = f.judge(ctx, c, answers[i])
-			}
-			if claim.Verdict == Incorrect && c.doubt != "" {
-				claim.Verdict, claim.Evidence = Unresolved, claim.Evidence+", but "+c.doubt
-			}
-			if claim.Verdict != "" {
-				claims = append(claims, claim)
-			}
-		}
+	for len(citations) > 0 { // one request for each kind of thing in each repository
+		first := citations[0]
+		alike := func(c cited.Citation) bool { return c.Kind == first.Kind && c.Repo == first.Repo }
+		claims = append(claims, f.checkAlike(ctx, filter(citations, alike))...)
+		citations = slices.DeleteFunc(citations, alike)
 	}
-	return claims, ctx.Err()
+	return claims, context.Cause(ctx)
 }
 
-func (f *factCheck) lookUp(ctx context.Context, kind string, name repo.Name, group []citation) ([]found, error) {
-	expressions, numbers := make([]string, len(group)), make([]int, len(group))
+// heed returns a lookup's error. Any other failure leaves one claim unresolved,
+// but a silence ends the check, since each further claim could take as long.
+func (f *factCheck) heed(err error) error {
+	if quiet, ok := errors.AsType[silence](err); ok {
+		f.giveUp(quiet)
+	}
+	return err
+}
+
+// checkAlike checks citations of one kind in one repository.
+func (f *factCheck) checkAlike(ctx context.Context, group []cited.Citation) []Claim {
+	answers, err := f.lookUp(ctx, group)
+	var claims []Claim
 	for i, c := range group {
-		numbers[i], _ = strconv.Atoi(c.key)
-		expressions[i] = c.key
-		if kind == pathClaim {
-			expressions[i] = f.revision(c) + ":" + strings.TrimSuffix(c.key, "/")
+		var r ruling
+		if f.heed(err) != nil {
+			r = unresolved(fmt.Sprintf("%s cannot be read: %v", c.Repo, err))
+		} else {
+			r = f.judge(ctx, c, answers[i])
+		}
+		if r.verdict == Incorrect && c.Doubt != "" {
+			r = unresolved(r.evidence + ", but " + c.Doubt)
+		}
+		if r != (ruling{}) {
+			claims = append(claims, Claim{Kind: string(c.Kind), Text: c.Text, Verdict: r.verdict, Evidence: r.evidence})
 		}
 	}
-	if kind == numberClaim {
-		return findAll(ctx, f.Client, name, numberLookUp, numbers)
-	}
-	return findAll(ctx, f.Client, name, objectLookUp, expressions)
+	return claims
 }
 
-func (f *factCheck) revision(c citation) string {
-	if c.at != "" {
-		return c.at
+func (f *factCheck) lookUp(ctx context.Context, group []cited.Citation) ([]found, error) {
+	var (
+		numbers     []int
+		expressions []string // as git rev-parse takes them
+	)
+	for _, c := range group {
+		switch c.Kind {
+		case cited.Number:
+			number, _ := strconv.Atoi(c.Key)
+			numbers = append(numbers, number)
+		case cited.Commit:
+			expressions = append(expressions, c.Key)
+		case cited.Path:
+			expressions = append(expressions, f.revision(c)+":"+strings.TrimSuffix(c.Key, "/"))
+		}
 	}
-	return f.head
+	if numbers != nil {
+		return findAll(ctx, f.Client, group[0].Repo, numberLookUp, numbers)
+	}
+	return findAll(ctx, f.Client, group[0].Repo, objectLookUp, expressions)
 }
 
-// judge returns no verdict for what turns out to be no claim.
-func (f *factCheck) judge(ctx context.Context, c citation, answer found) (verdict, evidence string) {
-	switch {
-	case c.kind == numberClaim:
+// revision returns where a path is looked for.
+func (f *factCheck) revision(c cited.Citation) string { return cmp.Or(c.At, f.head) }
+
+func (f *factCheck) judge(ctx context.Context, c cited.Citation, answer found) ruling {
+	switch c.Kind {
+	case cited.Number:
 		return f.judgeNumber(ctx, c, answer)
-	case c.kind == commitClaim && answer.Type == "Commit":
-		return Verified, "a commit: " + answer.MessageHeadline
-	case c.kind == commitClaim && answer.Type != "":
-		return Verified, "a " + strings.ToLower(answer.Type) + ", and not a commit"
-	case c.kind == commitClaim:
-		return Incorrect, fmt.Sprintf("%s has no such commit", c.repo)
-	case answer.Type != "":
-		return Verified, "exists at " + short(f.revision(c))
-	case c.at != "" && !isHash(c.at):
-		return Unresolved, "not at " + c.at + ", which may be only the start of a branch's name"
-	case c.at != "":
-		return Incorrect, "does not exist at " + short(c.at)
+	case cited.Commit:
+		return judgeCommit(c, answer)
 	}
-	return f.judgeMissingPath(ctx, c.key)
+	return f.judgePath(ctx, c, answer)
+}
+
+func judgeCommit(c cited.Citation, answer found) ruling {
+	switch answer.Type {
+	case "Commit":
+		return verified("a commit: " + answer.MessageHeadline)
+	case "":
+		return incorrect(fmt.Sprintf("%s has no such commit", c.Repo))
+	}
+	return verified("a " + strings.ToLower(answer.Type) + ", and not a commit")
 }
 
 func short(revision string) string {
-	if isHash(revision) {
+	if cited.IsHash(revision) {
 		return revision[:7]
 	}
 	return revision
 }
 
-func (f *factCheck) judgeNumber(ctx context.Context, c citation, answer found) (verdict, evidence string) {
+func (f *factCheck) judgeNumber(ctx context.Context, c cited.Citation, answer found) ruling {
 	if answer.Type == "" { // discussions are numbered with them
-		number, _ := strconv.Atoi(c.key)
-		discussions, err := findAll(ctx, f.Client, c.repo, discussionLookUp, []int{number})
-		if err != nil {
-			return Unresolved, "it is no issue or pull request, and discussions cannot be read: " + err.Error()
-		} else if discussions[0].Title == "" {
-			return Incorrect, fmt.Sprintf("%s has no issue or pull request %s", c.repo, c.key)
+		number, _ := strconv.Atoi(c.Key)
+		discussions, err := findAll(ctx, f.Client, c.Repo, discussionLookUp, []int{number})
+		if f.heed(err) != nil {
+			return unresolved("it is no issue or pull request, and discussions cannot be read: " + err.Error())
 		}
-		answer = discussions[0]
+		if answer = discussions[0]; answer.Title == "" {
+			return incorrect(fmt.Sprintf("%s has no issue or pull request %s", c.Repo, c.Key))
+		}
 	}
-	what := map[string]string{"Issue": "an issue", "PullRequest": "a pull request, " + strings.ToLower(answer.State), "Discussion": "a discussion"}[answer.Type]
-	if c.called != "" && c.called != answer.Type {
-		return Incorrect, "it is " + what + ": " + answer.Title
+	what := "a discussion"
+	switch answer.Type {
+	case "Issue":
+		what = "an issue"
+	case "PullRequest":
+		what = "a pull request, " + strings.ToLower(answer.State)
 	}
-	return Verified, what + ": " + answer.Title
+	if c.Called != "" && c.Called != answer.Type {
+		return incorrect("it is " + what + ": " + answer.Title)
+	}
+	return verified(what + ": " + answer.Title)
 }

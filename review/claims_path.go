@@ -6,62 +6,124 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/google/go-github/v66/github"
+
+	"github.com/safegh/safegh/review/internal/cited"
 )
 
-// Folders that tools make, and that git seldom holds.
-const madeFolders = ".cache .git .next .venv __pycache__ _build _site bin build coverage dist node_modules out site-packages target tmp vendor venv"
+// madeFolders are those that tools make, and that git seldom holds.
+var madeFolders = []string{
+	".cache", ".git", ".next", ".venv", "__pycache__", "_build", "_site", "bin", "build", "coverage", "dist",
+	"node_modules", "out", "site-packages", "target", "tmp", "vendor", "venv",
+}
+
+func (f *factCheck) judgePath(ctx context.Context, c cited.Citation, answer found) ruling {
+	switch {
+	case answer.Type != "":
+		return verified("exists at " + short(f.revision(c)))
+	case cited.IsHash(c.At):
+		return incorrect("does not exist at " + short(c.At))
+	case c.At != "":
+		return unresolved("not at " + c.At + ", which may be only the start of a branch's name")
+	}
+	return f.judgeMissingPath(ctx, c.Key)
+}
 
 // judgeMissingPath judges a path that is not at the head as it is written. It may be
 // given in part, or be one that the pull request removes, or be no path at all.
-func (f *factCheck) judgeMissingPath(ctx context.Context, name string) (verdict, evidence string) {
-	bare := strings.TrimSuffix(name, "/")
-	ext, inFolder := path.Ext(bare), strings.Contains(bare, "/")
-	isFile := hasExtension(bare, sourceExtensions) || hasExtension(bare, otherExtensions)
-	fits := func(whole string) bool {
-		// An import leaves out the extension, and a symbol is added to its package.
-		return endsIn(whole, bare) || !isFile && inFolder && (endsIn(strings.TrimSuffix(whole, path.Ext(whole)), bare) || isSymbol(ext) && endsIn(whole, strings.TrimSuffix(bare, ext)))
-	}
+func (f *factCheck) judgeMissingPath(ctx context.Context, written string) ruling {
+	name := strings.TrimSuffix(written, "/")
 	files, err := f.files()
 	if err != nil {
-		return Unresolved, err.Error()
+		return unresolved(err.Error())
 	}
 	for _, file := range files {
-		if fits(file.GetFilename()) || fits(file.GetPreviousFilename()) {
-			return Verified, fmt.Sprintf("the pull request has %s %s", file.GetStatus(), file.GetFilename())
+		if standsFor(name, file.GetFilename()) || standsFor(name, file.GetPreviousFilename()) {
+			return verified(fmt.Sprintf("the pull request has %s %s", file.GetStatus(), file.GetFilename()))
 		}
 	}
-	var knownFolder, knownExtension, inSubmodule bool
-	made := filter(strings.Split(path.Dir(name), "/"), func(folder string) bool { return slices.Contains(strings.Fields(madeFolders), folder) })
 	for _, entry := range f.tree().Entries {
-		whole := entry.GetPath()
-		if fits(whole) {
-			return Verified, fmt.Sprintf("%s exists at %s", whole, short(f.head))
+		if standsFor(name, entry.GetPath()) {
+			return verified(fmt.Sprintf("%s exists at %s", entry.GetPath(), short(f.head)))
 		}
-		knownFolder = knownFolder || whole == path.Dir(bare)
-		knownExtension = knownExtension || strings.HasSuffix(whole, ext)
-		inSubmodule = inSubmodule || entry.GetType() == "commit" && strings.HasPrefix(bare, whole+"/")
 	}
-	if !isFile && !knownFolder && bare == name {
-		return "", "" // such as a package or a media type
+	near := surroundingsOf(name, f.tree())
+	isFolder := name != written
+	if !cited.IsFile(name) && !isFolder && !near.hasFolder {
+		return ruling{} // such as a package or a media type
 	}
+
 	missing := "does not exist at " + short(f.head)
-	madeByBuild := len(made) > 0 && !knownFolder || strings.Contains(bare, ".local.")
-	unlikeTheRest := !knownExtension || ext == ".h" || !inFolder && !hasExtension(bare, sourceExtensions)
-	switch other, err := findAll(ctx, f.Client, f.ref.Repo, objectLookUp, []string{f.base + ":" + bare, "refs/heads/" + bare}); {
-	case err != nil:
-		return Unresolved, missing + ", and the base branch cannot be read: " + err.Error()
-	case other[0].Type != "":
-		return Verified, "exists on the base branch, and not at " + short(f.head)
-	case other[1].Type != "":
-		return "", "" // a branch
-	case inSubmodule:
-		return Unresolved, "it is inside a submodule"
-	case f.tree().GetTruncated() && !knownFolder:
-		return Unresolved, missing + ", and the whole tree cannot be searched for a longer path"
-	case madeByBuild, isFile && !knownFolder && unlikeTheRest:
-		return Unresolved, missing + ", and may be made by a build or belong elsewhere"
+	elsewhere, err := findAll(ctx, f.Client, f.ref.Repo, objectLookUp, []string{f.base + ":" + name, "refs/heads/" + name})
+	if f.heed(err) != nil {
+		return unresolved(missing + ", and the base branch cannot be read: " + err.Error())
 	}
-	return Incorrect, missing
+	onBase, isBranch := elsewhere[0].Type != "", elsewhere[1].Type != ""
+	switch {
+	case onBase:
+		return verified("exists on the base branch, and not at " + short(f.head))
+	case isBranch:
+		return ruling{}
+	case near.inSubmodule:
+		return unresolved("it is inside a submodule")
+	case f.tree().GetTruncated() && !near.hasFolder:
+		return unresolved(missing + ", and the whole tree cannot be searched for a longer path")
+	case near.mayBeMade(written), near.mayBeForeign(name):
+		return unresolved(missing + ", and may be made by a build or belong elsewhere")
+	}
+	return incorrect(missing)
+}
+
+// standsFor reports whether name is a way to write the path whole.
+func standsFor(name, whole string) bool {
+	if endsIn(whole, name) {
+		return true
+	}
+	if cited.IsFile(name) || !strings.Contains(name, "/") {
+		return false
+	}
+	asImport := endsIn(strings.TrimSuffix(whole, path.Ext(whole)), name) // which leaves out the extension
+	ext := path.Ext(name)
+	asSymbol := isSymbol(ext) && endsIn(whole, strings.TrimSuffix(name, ext))
+	return asImport || asSymbol
+}
+
+// surroundings are what the repository has that is like a missing path.
+type surroundings struct{ hasFolder, hasExtension, inSubmodule bool }
+
+func surroundingsOf(name string, tree *github.Tree) surroundings {
+	var near surroundings
+	for _, entry := range tree.Entries {
+		whole := entry.GetPath()
+		if whole == path.Dir(name) {
+			near.hasFolder = true
+		}
+		if strings.HasSuffix(whole, path.Ext(name)) {
+			near.hasExtension = true
+		}
+		if entry.GetType() == "commit" && strings.HasPrefix(name, whole+"/") {
+			near.inSubmodule = true
+		}
+	}
+	return near
+}
+
+// mayBeMade reports whether a build or a developer may make the path, and git ignore it.
+func (near surroundings) mayBeMade(written string) bool {
+	folders := strings.Split(path.Dir(written), "/")
+	inMadeFolder := slices.ContainsFunc(folders, func(folder string) bool { return slices.Contains(madeFolders, folder) })
+	return (inMadeFolder && !near.hasFolder) || strings.Contains(written, ".local.")
+}
+
+// mayBeForeign reports whether a file is unlike the repository's own.
+func (near surroundings) mayBeForeign(name string) bool {
+	if !cited.IsFile(name) || near.hasFolder {
+		return false
+	}
+	mayBeSystemHeader := path.Ext(name) == ".h"
+	isBareDataFile := !strings.Contains(name, "/") && !cited.IsSource(name)
+	return !near.hasExtension || mayBeSystemHeader || isBareDataFile
 }
 
 func endsIn(whole, last string) bool {

@@ -5,47 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/review/internal/cited"
 )
-
-// namedCommits returns the commits that a text names: each lone word of 7 to 40
-// hex digits with both a letter and a digit, outside code blocks and URLs. One
-// that is joined to more, as in owner/repo@9c1185a5 or a UUID, is not lone.
-// The signature scheme ed25519 has that form by chance.
-func namedCommits(markdown string) []string {
-	var commits []string
-	known := map[string]bool{}
-	for chunk := range strings.FieldsSeq(plainText(markdown, inlineCode)) {
-		for _, hash := range loneHashes(chunk) {
-			if !known[hash] {
-				known[hash], commits = true, append(commits, hash)
-			}
-		}
-	}
-	return commits
-}
-
-func loneHashes(chunk string) []string {
-	var hashes []string
-	chunk, _, _ = strings.Cut(chunk, "://")
-	for _, word := range strings.FieldsFunc(strings.ReplaceAll(chunk, "..", " "), endsWord) { // a range
-		word = strings.ToLower(strings.Trim(word, ".:"))
-		if isHash(word) && word != "ed25519" && strings.ContainsAny(word, "abcdef") && strings.ContainsAny(word, "0123456789") {
-			hashes = append(hashes, word)
-		}
-	}
-	return hashes
-}
-
-func isHash(word string) bool {
-	return len(word) >= 7 && len(word) <= 40 && strings.Trim(word, "0123456789abcdef") == ""
-}
-
-func endsWord(r rune) bool {
-	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:@#=+$%&\\", r)
-}
 
 // checkTexts returns the first text that would be refused, and why: for what the
 // gate sees in it, or for naming a commit that GitHub does not have. A pull
@@ -57,7 +20,7 @@ func (c *Client) checkTexts(ctx context.Context, pr *PullRequest, texts []string
 		if refusal := c.guard.Screen(pr.Repo, text); refusal != nil {
 			return i, refusal
 		}
-		named[i] = namedCommits(text)
+		named[i] = cited.Commits(text)
 		all = append(all, named[i]...)
 	}
 	all = slices.Compact(slices.Sorted(slices.Values(all)))

@@ -20,6 +20,12 @@ const (
 	right = "RIGHT" // the new
 )
 
+// How many a refusal names.
+const (
+	maxHunksOffered = 3
+	maxFilesOffered = 10
+)
+
 // A span is the lines of one hunk on one side. GitHub takes a comment on any of them, changed or not.
 type span struct{ first, last int }
 
@@ -32,6 +38,7 @@ func (s span) String() string {
 	return fmt.Sprintf("%d-%d", s.first, s.last)
 }
 
+// spans reads the headers of a patch's hunks, such as "@@ -30,2 +29,3 @@".
 func spans(patch, side string) []span {
 	var all []span
 	for line := range strings.Lines(patch) {
@@ -46,7 +53,7 @@ func spans(patch, side string) []span {
 		first, count := 0, 1
 		_, _ = fmt.Sscanf(extent[1:], "%d,%d", &first, &count) // a count of one is left out
 		if count > 0 {
-			all = append(all, span{first, first + count - 1})
+			all = append(all, span{first: first, last: first + count - 1})
 		}
 	}
 	return all
@@ -56,7 +63,8 @@ func spans(patch, side string) []span {
 func (c *Client) changedFiles(ctx context.Context, ref Ref) ([]*github.CommitFile, error) {
 	var files []*github.CommitFile
 	for page := 1; page != 0; {
-		more, resp, err := c.rest.PullRequests.ListFiles(ctx, ref.Repo.Owner, ref.Repo.Repo, ref.Number, &github.ListOptions{Page: page, PerPage: 100})
+		options := &github.ListOptions{Page: page, PerPage: 100}
+		more, resp, err := c.rest.PullRequests.ListFiles(ctx, ref.Repo.Owner, ref.Repo.Repo, ref.Number, options)
 		if err != nil {
 			return nil, fmt.Errorf("reading the diff of %s: %w", ref, plain(err))
 		}
@@ -67,7 +75,7 @@ func (c *Client) changedFiles(ctx context.Context, ref Ref) ([]*github.CommitFil
 
 // locate gives n the whole path of its file, if the diff has its lines.
 func (n *Note) locate(pr *PullRequest, files []*github.CommitFile) error {
-	want := strings.TrimPrefix(path.Clean(n.Path), "/")
+	want := fromRoot(n.Path)
 	fitting := filterOr(files,
 		func(f *github.CommitFile) bool { return f.GetFilename() == want },
 		func(f *github.CommitFile) bool { return strings.HasSuffix(f.GetFilename(), "/"+want) })
@@ -79,35 +87,48 @@ func (n *Note) locate(pr *PullRequest, files []*github.CommitFile) error {
 	if slices.ContainsFunc(hunks, func(s span) bool { return s.first <= start && n.Line <= s.last }) {
 		return nil
 	}
-	reason := fmt.Sprintf("%s:%s is not inside a hunk of the diff of %s", n.Path, span{start, n.Line}, pr)
+	reason := fmt.Sprintf("%s:%s is not inside a hunk of the diff of %s", n.Path, span{first: start, last: n.Line}, pr)
 	switch {
 	case fitting[0].GetPatch() == "":
-		return decision.Refuse(decision.NotInDiff, "GitHub shows no lines of "+n.Path+": it is binary, too large, or only renamed",
-			"A comment on the whole pull request can name it: "+pr.command("comment", "--body-file", "-"))
+		reason = "GitHub shows no lines of " + n.Path + ": it is binary, too large, or only renamed"
+		return decision.Refuse(decision.NotInDiff, reason).Offer(decision.Way{
+			Says: "A comment on the whole pull request can name it", Command: pr.command("comment", "--body-file", "-"),
+		})
 	case len(hunks) == 0:
-		return decision.Refuse(decision.NotInDiff, reason, "The file has lines only on the other side of the diff, which --side picks.")
+		return decision.Refuse(decision.NotInDiff, reason,
+			"The file has lines only on the other side of the diff, which --side picks.")
 	}
-	slices.SortStableFunc(hunks, func(a, b span) int { return a.distance(n.Line) - b.distance(n.Line) })
-	nearest := min(max(n.Line, hunks[0].first), hunks[0].last)
-	var ranges []string
-	for _, s := range hunks[:min(len(hunks), 3)] {
-		ranges = append(ranges, s.String())
-	}
-	return decision.Refuse(decision.NotInDiff, reason, fmt.Sprintf("The nearest line that can take a comment is %d. These can: %s.", nearest, strings.Join(ranges, ", ")))
+	return decision.Refuse(decision.NotInDiff, reason, nearestLines(hunks, n.Line))
 }
 
+// nearestLines says where a comment on line could go instead.
+func nearestLines(hunks []span, line int) string {
+	slices.SortStableFunc(hunks, func(a, b span) int { return a.distance(line) - b.distance(line) })
+	nearest := min(max(line, hunks[0].first), hunks[0].last)
+	var ranges []string
+	for _, s := range hunks[:min(len(hunks), maxHunksOffered)] {
+		ranges = append(ranges, s.String())
+	}
+	return fmt.Sprintf("The nearest line that can take a comment is %d. These can: %s.",
+		nearest, strings.Join(ranges, ", "))
+}
+
+// noSuchFile refuses a path that fits none of the diff's files, or several.
 func noSuchFile(pr *PullRequest, want string, files, fitting []*github.CommitFile) error {
 	reason := fmt.Sprintf("%s is not a file in the diff of %s", want, pr)
-	if len(fitting) > 1 {
-		reason, files = fmt.Sprintf("%d files in the diff of %s end in %s", len(fitting), pr, want), fitting
-	} else if alike := filter(files, func(f *github.CommitFile) bool {
+	alike := filter(files, func(f *github.CommitFile) bool {
 		return f.GetPreviousFilename() == want || strings.EqualFold(path.Base(f.GetFilename()), path.Base(want))
-	}); len(alike) > 0 {
-		files = alike
+	})
+	offered := files
+	if len(fitting) > 1 {
+		reason = fmt.Sprintf("%d files in the diff of %s end in %s", len(fitting), pr, want)
+		offered = fitting
+	} else if len(alike) > 0 {
+		offered = alike
 	}
-	var hints []string
-	for _, f := range files[:min(len(files), 10)] {
-		hints = append(hints, "It changes "+f.GetFilename())
+	refusal := decision.Refuse(decision.NotInDiff, reason)
+	for _, f := range offered[:min(len(offered), maxFilesOffered)] {
+		refusal.Offer(decision.Way{Says: "It changes " + f.GetFilename()})
 	}
-	return decision.Refuse(decision.NotInDiff, reason, append(hints, "This lists its files: "+pr.command("diff", "--name-only"))...)
+	return refusal.Offer(decision.Way{Says: "This lists its files", Command: pr.command("diff", "--name-only")})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/safegh/safegh/review/internal/prose"
 )
 
 // A Digest is what stands between a pull request and its merge.
@@ -19,7 +21,8 @@ type Digest struct {
 // A Reviewer is someone who has reviewed, or has been asked to.
 type Reviewer struct {
 	Login string `json:"login"`
-	// Verdict is APPROVED, CHANGES_REQUESTED, DISMISSED, COMMENTED, FAILED if Copilot could not review, or empty before any review.
+	// Verdict is APPROVED, CHANGES_REQUESTED, DISMISSED or COMMENTED. It is
+	// FAILED if Copilot could not review, and empty before any review.
 	Verdict    string `json:"verdict"`
 	Body       string `json:"body"`   // of the review that gave the verdict
 	Commit     string `json:"commit"` // that the verdict is on
@@ -28,7 +31,7 @@ type Reviewer struct {
 }
 
 // Gist returns the start of the body, on one printable line.
-func (r Reviewer) Gist(limit int) string { return gist(r.Body, limit) }
+func (r Reviewer) Gist(limit int) string { return prose.Gist(r.Body, limit) }
 
 // Digest reads it, each list to its end.
 func (c *Client) Digest(ctx context.Context, ref Ref) (*Digest, error) {
@@ -68,7 +71,8 @@ func reviewers(verdicts []verdict, requested []string, head string) []Reviewer {
 		onlyComments := v.state == "COMMENTED" || v.state == failed
 		hasDecided := r.Verdict == "APPROVED" || r.Verdict == "CHANGES_REQUESTED"
 		if !onlyComments || !hasDecided {
-			r.Verdict, r.Body, r.Commit, r.CoversHead = v.state, v.body, v.commit, v.commit == head && v.state != failed
+			r.Verdict, r.Body, r.Commit = v.state, v.body, v.commit
+			r.CoversHead = v.commit == head && v.state != failed
 		}
 	}
 	for _, login := range requested {
@@ -76,6 +80,8 @@ func reviewers(verdicts []verdict, requested []string, head string) []Reviewer {
 	}
 	// What blocks comes first, in case not all are shown.
 	order := []string{"CHANGES_REQUESTED", "", failed, "APPROVED", "DISMISSED", "COMMENTED"}
-	slices.SortStableFunc(all, func(a, b Reviewer) int { return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict) })
+	slices.SortStableFunc(all, func(a, b Reviewer) int {
+		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
+	})
 	return all
 }

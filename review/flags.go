@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/review/internal/prose"
 )
 
 const (
-	phraseWords = 3   // enough to read as words from the comment
-	maxPhrases  = 200 // that are tried
+	phraseWords    = 3   // enough to read as words from the comment
+	maxPhrases     = 200 // that are tried
+	maxPhraseBytes = 60
 )
 
 // Flags returns the fewest arguments that select t alone, among the threads that
@@ -43,7 +45,8 @@ func (pr *PullRequest) placeFlags(t *Thread) string {
 
 // rivals returns the other threads on t's side that s fits.
 func (pr *PullRequest) rivals(t *Thread, s Selector) []*Thread {
-	return filter(s.among(pr.Threads), func(other *Thread) bool { return other != t && other.IsResolved == t.IsResolved })
+	isRival := func(other *Thread) bool { return other != t && other.IsResolved == t.IsResolved }
+	return filter(s.among(pr.Threads), isRival)
 }
 
 func (pr *PullRequest) flagsIfAlone(t *Thread, s Selector) string {
@@ -56,14 +59,15 @@ func (pr *PullRequest) flagsIfAlone(t *Thread, s Selector) string {
 
 // phraseFlags adds to s the first words of t's that no rival says.
 func (pr *PullRequest) phraseFlags(t *Thread, s Selector) string {
-	rivals, words := pr.rivals(t, s), strings.Fields(fold(rendered(t.First().Body)))
+	rivals, words := pr.rivals(t, s), strings.Fields(prose.Fold(prose.Rendered(t.First().Body)))
 	for start := range min(len(words), maxPhrases) {
 		phrase := strings.Join(words[start:min(start+phraseWords, len(words))], " ")
 		s.Match = strings.Trim(phrase, `.,:;!?"'()`)
-		if s.Match == "" || len(s.Match) > 60 || slices.ContainsFunc(rivals, func(rival *Thread) bool { return rival.says(s.Match) }) {
+		saysIt := func(rival *Thread) bool { return rival.says(s.Match) }
+		if s.Match == "" || len(s.Match) > maxPhraseBytes || slices.ContainsFunc(rivals, saysIt) {
 			continue
 		}
-		if flags := printable.Command(s.flags()...); flags == printable.Line(flags) && t.says(fold(s.Match)) {
+		if flags := printable.Command(s.flags()...); flags == printable.Line(flags) && t.says(prose.Fold(s.Match)) {
 			return flags
 		}
 	}

@@ -28,10 +28,11 @@ type pageInfo struct {
 func eachPage(after *githubv4.String, read func(after *githubv4.String) (pageInfo, error)) error {
 	for {
 		page, err := read(after)
-		switch {
-		case err != nil || !page.HasNextPage:
+		if err != nil || !page.HasNextPage {
 			return err
-		case page.EndCursor == "" || after != nil && page.EndCursor == *after:
+		}
+		repeats := after != nil && page.EndCursor == *after
+		if repeats || page.EndCursor == "" {
 			return errors.New("GitHub's pages do not advance, so the list is incomplete")
 		}
 		after = &page.EndCursor
@@ -71,9 +72,15 @@ type found struct {
 }
 
 var (
-	objectLookUp     = lookUp{"object", "expression", "String", "... on Commit { messageHeadline }"}
-	numberLookUp     = lookUp{"issueOrPullRequest", "number", "Int", "... on Issue { title } ... on PullRequest { title state }"}
-	discussionLookUp = lookUp{"discussion", "number", "Int", "title"}
+	objectLookUp = lookUp{
+		field: "object", argument: "expression", kind: "String",
+		selection: "... on Commit { messageHeadline }",
+	}
+	numberLookUp = lookUp{
+		field: "issueOrPullRequest", argument: "number", kind: "Int",
+		selection: "... on Issue { title } ... on PullRequest { title state }",
+	}
+	discussionLookUp = lookUp{field: "discussion", argument: "number", kind: "Int", selection: "title"}
 )
 
 // findAll looks up each key, a hundred to a request. It is written by hand
@@ -92,8 +99,10 @@ func findAll[Key string | int](ctx context.Context, c *Client, name repo.Name, l
 			Data   struct{ Repository map[string]found }
 			Errors []struct{ Type, Message string }
 		}
-		query := fmt.Sprintf("query($owner:String!,$name:String!%s){repository(owner:$owner,name:$name){%s}}", &declared, &fields)
-		if err := c.send(ctx, http.MethodPost, c.site.GraphQL(), map[string]any{"query": query, "variables": variables}, &answer); err != nil {
+		const form = "query($owner:String!,$name:String!%s){repository(owner:$owner,name:$name){%s}}"
+		query := fmt.Sprintf(form, &declared, &fields)
+		request := map[string]any{"query": query, "variables": variables}
+		if err := c.send(ctx, http.MethodPost, c.site.GraphQL(), request, &answer); err != nil {
 			return nil, err
 		}
 		for _, e := range answer.Errors {

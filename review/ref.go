@@ -44,11 +44,11 @@ func parseURL(s string) (Ref, error) {
 	if err != nil {
 		return Ref{}, invalid
 	}
-	parts := strings.Split(u.Path, "/")
-	if len(parts) < 5 || parts[3] != "pull" {
+	parts := strings.Split(strings.TrimPrefix(u.Path, "/"), "/") // OWNER/REPO/pull/NUMBER/…
+	if len(parts) < 4 || parts[2] != "pull" {
 		return Ref{}, invalid
 	}
-	number, err := strconv.ParseInt(parts[4], 10, 32)
+	number, err := strconv.ParseInt(parts[3], 10, 32)
 	name, nameErr := repo.Parse(s, "")
 	if err != nil || nameErr != nil || number <= 0 {
 		return Ref{}, invalid

@@ -37,14 +37,19 @@ func TestReplyFindsThePullRequest(t *testing.T) {
 		scenarios = append(scenarios, scenario.Case{Line: "safegh pr reply " + args + flags, Writes: replyResolved, Requests: 4})
 	}
 	scenario.Run(t, append(scenarios, []scenario.Case{
-		{Line: reply, Writes: replyResolved, Requests: 5, Says: scenario.Says("widget.go:42", "/pull/7#discussion_r", "resolved"), Then: answered(0, "Guarded in 9c1185a5.")},
+		{Line: reply, Writes: replyResolved, Requests: 5, Says: scenario.Says("widget.go:42", "/pull/7#discussion_r", "resolved"),
+			Then: answered(0, "Guarded in 9c1185a5.")},
 		{Name: "-R first", Line: "safegh -R acme/widgets pr reply 7" + flags, Writes: replyResolved},
 		{Name: "ghe.com", Host: fakegithub.TenantHost, Line: reply, Writes: replyResolved},
 		{Name: "Enterprise Server", Host: fakegithub.EnterpriseHost, Line: reply, Writes: replyResolved},
-		{Name: "after pr checkout", Before: "git switch -qc seven && git config branch.seven.merge refs/pull/7/head", Line: "safegh pr reply" + flags, Writes: replyResolved},
-		{Name: "a fork's branch of the same name", Setup: func(m *scenario.Machine) { m.GitHub.AddPullRequest("acme/widgets", 20, "stranger:feature/x") }, Line: "safegh pr reply" + flags, Writes: replyResolved, Requests: 4},
-		{Name: "a link to a comment", Line: "safegh pr reply https://github.com/acme/widgets/pull/7#discussion_r$OWN_THREAD_COMMENT --body Guarded", Writes: replied, Then: answered(0, "Guarded")},
-		{Name: "upstream comes first", Before: "git remote add upstream https://github.com/stranger/widgets", Line: "safegh pr reply 7 --body Yes", Rule: "foreign-owner"},
+		{Name: "after pr checkout", Before: "git switch -qc seven && git config branch.seven.merge refs/pull/7/head", Line: "safegh pr reply" + flags,
+			Writes: replyResolved},
+		{Name: "a fork's branch of the same name", Setup: func(m *scenario.Machine) { m.GitHub.AddPullRequest("acme/widgets", 20, "stranger:feature/x") },
+			Line: "safegh pr reply" + flags, Writes: replyResolved, Requests: 4},
+		{Name: "a link to a comment", Line: "safegh pr reply https://github.com/acme/widgets/pull/7#discussion_r$OWN_THREAD_COMMENT --body Guarded",
+			Writes: replied, Then: answered(0, "Guarded")},
+		{Name: "upstream comes first", Before: "git remote add upstream https://github.com/stranger/widgets", Line: "safegh pr reply 7 --body Yes",
+			Rule: "foreign-owner"},
 		{Name: "no pull request", Before: "git switch -q main", Line: "safegh pr reply" + flags, Code: 1, Says: scenario.Says("no pull request found")},
 		{Name: "detached", Before: "git switch -q --detach", Line: "safegh pr reply" + flags, Code: 1, Says: scenario.Says("not on a branch")},
 		{Line: "safegh pr reply 99" + flags, Code: 1, Says: scenario.Says("99")},
@@ -80,14 +85,17 @@ func TestReplyPicksTheThread(t *testing.T) {
 		{Name: "a whole file", Line: "safegh pr reply --path ./README.md --body Added", Writes: replied, Then: answered(1, "Added")},
 		{Name: "a deleted account", Line: "safegh pr reply --match evicted --body Bounded", Says: scenario.Says("ghost"), Writes: replied},
 		{Setup: twins, Line: "safegh pr reply --match 'handle this' --path same.go --line 9 --body Handled", Writes: replied, Then: answered(5, "Handled")},
-		{Setup: twins, Line: "safegh pr reply --match 'handle this' --body Handled", Rule: "ambiguous-match", Says: scenario.Says("--path a/same.go --line 9"), Then: everyCandidateWorks},
-		{Line: "safegh pr reply --match 'data race' --body Locked", Rule: "no-match", Says: scenario.Says("acme/widgets#7 fits --match 'data race'", "--path widget.go --line 42", "--path README.md"), Then: scenario.Logged("refused")},
+		{Setup: twins, Line: "safegh pr reply --match 'handle this' --body Handled", Rule: "ambiguous-match",
+			Says: scenario.Says("--path a/same.go --line 9"), Then: everyCandidateWorks},
+		{Line: "safegh pr reply --match 'data race' --body Locked", Rule: "no-match",
+			Says: scenario.Says("acme/widgets#7 fits --match 'data race'", "--path widget.go --line 42", "--path README.md"), Then: scenario.Logged("refused")},
 		{Line: "safegh pr reply --match typo --body Corrected", Rule: "no-match", Says: scenario.Says("but is resolved")},
 		{Name: "only the first comment", Before: "safegh pr reply --line 42 --body Guarded", Line: "safegh pr reply --match guarded --body Again", Rule: "no-match"},
 		{Line: "safegh pr reply --match '`' --body Guarded", Rule: "no-match"},
 		{Line: "safegh pr reply --body Guarded", Rule: "ambiguous-match"},
 		{Line: `safegh pr reply --match "$UNSET" --body Guarded`, Code: 1, Says: scenario.Says("--match is empty")},
-		{Name: "the second page", Setup: many, Line: "safegh pr reply --match point --body Taken --resolve", Writes: replyResolved, Requests: 5, Then: answered(-1, "Taken")},
+		{Name: "the second page", Setup: many, Line: "safegh pr reply --match point --body Taken --resolve", Writes: replyResolved, Requests: 5,
+			Then: answered(-1, "Taken")},
 		{Name: "a page that fails", Setup: many, Faults: scenario.Faults(fakegithub.Fault{Skip: 1, Status: 502}), Line: reply, Code: 1},
 	})
 }
@@ -122,7 +130,8 @@ func TestReplyRunsAgain(t *testing.T) {
 		for range 99 {
 			comments = append(comments, fakegithub.Comment{Author: "hubot", Body: "Settled"})
 		}
-		m.GitHub.AddThread("acme/widgets", 7, fakegithub.Thread{Path: "a.go", Line: 1, Comments: append(comments, fakegithub.Comment{Author: "mona", Body: "Agreed"})})
+		m.GitHub.AddThread("acme/widgets", 7,
+			fakegithub.Thread{Path: "a.go", Line: 1, Comments: append(comments, fakegithub.Comment{Author: "mona", Body: "Agreed"})})
 	}
 	fault := func(mutation string, after bool) []fakegithub.Fault {
 		return scenario.Faults(fakegithub.Fault{Query: mutation, After: after, Status: 502})
@@ -133,11 +142,13 @@ func TestReplyRunsAgain(t *testing.T) {
 		{Name: "another text for a resolved thread", Before: reply, Line: "safegh pr reply --match 'nil dereference' --body Also", Rule: "no-match"},
 		{Name: "the reply is comment 101", Setup: long, Line: "safegh pr reply --match debate --body Agreed", Says: scenario.Says("already replied")},
 		{Name: "someone else said it", Setup: long, Line: "safegh pr reply --match debate --body Settled", Writes: replied},
-		{Name: "stored, then 502", Faults: fault(replied, true), Line: reply, Writes: replyResolved, Says: scenario.Says("#discussion_r"), Then: scenario.Logged("sent sent")},
+		{Name: "stored, then 502", Faults: fault(replied, true), Line: reply, Writes: replyResolved, Says: scenario.Says("#discussion_r"),
+			Then: scenario.Logged("sent sent")},
 		{Name: "502, and not stored", Faults: fault(replied, false), Line: reply, Code: 5, Then: scenario.Logged("unknown")},
 		{Name: "resolved, then 502", Faults: fault("resolveReviewThread", true), Line: reply, Writes: replyResolved},
 		{Name: "the reply is rejected", Faults: scenario.Faults(fakegithub.Fault{Query: replied, GraphQLError: "FORBIDDEN"}), Line: reply, Code: 1},
-		{Name: "may reply but not resolve", Token: fakegithub.ActionsToken, Line: reply, Code: 1, Writes: replied, Says: scenario.Says("replied https://", "resolving the thread failed")},
+		{Name: "may reply but not resolve", Token: fakegithub.ActionsToken, Line: reply, Code: 1, Writes: replied,
+			Says: scenario.Says("replied https://", "resolving the thread failed")},
 		{Name: "a pending review", Setup: func(m *scenario.Machine) { m.GitHub.AddPendingReview("acme/widgets", 7) }, Line: reply, Rule: "pending-review"},
 	})
 }

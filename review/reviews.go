@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/shurcooL/githubv4"
+
+	"github.com/safegh/safegh/review/internal/prose"
 )
 
 // A verdict is one submitted review.
@@ -22,7 +24,7 @@ func isFailure(author, body string) bool {
 	if !sameLogin(author, copilot) {
 		return false
 	}
-	opening := fold(gist(body, 80))
+	opening := prose.Fold(prose.Gist(body, 80))
 	return strings.HasPrefix(opening, "copilot ") &&
 		(strings.Contains(opening, "unable to review") || strings.Contains(opening, "wasn't able to review"))
 }
@@ -55,9 +57,14 @@ func (c *Client) verdicts(ctx context.Context, ref Ref) (all []verdict, err erro
 			if r.State == "COMMENTED" && isFailure(r.Author.Login, r.Body) {
 				r.State = failed
 			}
-			if r.State != "PENDING" && (r.State != "COMMENTED" || !isReply && r.Author != pr.Author) {
-				all = append(all, verdict{cmp.Or(r.Author.Login, "ghost"), r.State, r.Commit.Oid, r.Body, r.URL, r.ViewerDidAuthor})
+			isConversation := r.State == "COMMENTED" && (isReply || r.Author == pr.Author)
+			if r.State == "PENDING" || isConversation {
+				continue
 			}
+			all = append(all, verdict{
+				author: cmp.Or(r.Author.Login, "ghost"), own: r.ViewerDidAuthor,
+				state: r.State, commit: r.Commit.Oid, body: r.Body, url: r.URL,
+			})
 		}
 		return pr.Reviews.PageInfo, nil
 	})

@@ -36,60 +36,81 @@ func inRow(line int, err error) error {
 	return err
 }
 
-// readRows reads JSON Lines, or one JSON array. convert takes each object's fields.
+// readRows reads JSON Lines, or one JSON array. convert takes each object's fields, and form is an example of one.
 func readRows[T any](text []byte, form string, convert func(*fields) T) ([]Row[T], error) {
 	var rows []Row[T]
-	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:min(int(offset), len(text))], []byte("\n")) }
-	fault := func(line int, err error) ([]Row[T], error) {
-		return nil, inRow(line, decision.Refuse(decision.BadBatch, err.Error(), "Nothing was written. Each row is a JSON object, on a line of its own or in one array: "+form))
+	line, err := eachObject(text, func(line int, f *fields) error {
+		if len(rows) == maxRows {
+			return fmt.Errorf("the limit is %d rows, which is as much as GitHub accepts in an hour", maxRows)
+		}
+		rows = append(rows, Row[T]{Line: line, Value: convert(f)})
+		return f.fault()
+	})
+	if err == nil && len(rows) == 0 {
+		err = errors.New("the batch has no rows")
 	}
-	for number, line := range bytes.Split(text, []byte("\n")) {
+	if err != nil {
+		return nil, inRow(line, decision.Refuse(decision.BadBatch, err.Error(),
+			"Nothing was written. Each row is a JSON object, on a line of its own or in one array: "+form))
+	}
+	return rows, nil
+}
+
+// eachObject calls visit with each object of text, and the line where it starts. A fault comes with its line.
+func eachObject(text []byte, visit func(line int, f *fields) error) (int, error) {
+	for i, line := range bytes.Split(text, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.ContainsRune(line, 0) {
-			return fault(number+1, errors.New("it is not UTF-8 text"))
+			return i + 1, errors.New("it is not UTF-8 text")
 		}
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	next := func() int64 { return int64(len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], " \t\r\n,"))) }
+	lineAt := func(offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+	nextLine := func() int {
+		unread := bytes.TrimLeft(text[decoder.InputOffset():], " \t\r\n,")
+		return lineAt(len(text) - len(unread))
+	}
 	isArray := bytes.HasPrefix(bytes.TrimSpace(text), []byte("["))
 	if isArray {
 		_, _ = decoder.Token() // the bracket
 	}
 	for decoder.More() {
-		line, f := lineAt(next()), &fields{}
-		if err := decoder.Decode(&f.values); errors.As(err, new(*json.UnmarshalTypeError)) {
-			return fault(line, errors.New("it is not a JSON object"))
-		} else if err != nil {
-			return fault(line, fmt.Errorf("it is not JSON: %w", err))
+		line, f := nextLine(), &fields{}
+		err := decoder.Decode(&f.values)
+		if errors.As(err, new(*json.UnmarshalTypeError)) {
+			return line, errors.New("it is not a JSON object")
 		}
-		if rows = append(rows, Row[T]{line, convert(f)}); len(rows) > maxRows {
-			return fault(line, fmt.Errorf("the limit is %d rows, which is as much as GitHub accepts in an hour", maxRows))
+		if err != nil {
+			return line, fmt.Errorf("it is not JSON: %w", err)
 		}
-		if len(f.values) > 0 {
-			f.err = fmt.Errorf("%q is not one of the keys", slices.Sorted(maps.Keys(f.values))[0])
-		}
-		if f.err != nil {
-			return fault(line, f.err)
+		if err := visit(line, f); err != nil {
+			return line, err
 		}
 	}
 	if isArray {
 		if _, err := decoder.Token(); err != nil {
-			return fault(lineAt(decoder.InputOffset()), errors.New("the array is not closed"))
+			return lineAt(int(decoder.InputOffset())), errors.New("the array is not closed")
 		}
 	}
-	line := lineAt(next())
+	line := nextLine()
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return fault(line, errors.New("more text follows the last row"))
+		return line, errors.New("more text follows the last row")
 	}
-	if len(rows) == 0 {
-		return fault(0, errors.New("the batch has no rows"))
-	}
-	return rows, nil
+	return 0, nil
 }
 
 // fields hands out a row's values, each once, and keeps the first fault. null counts as absent.
 type fields struct {
 	values map[string]json.RawMessage
 	err    error
+}
+
+// fault returns what is wrong with a row whose values have been taken. A misspelt
+// key comes first, since it is the cause of whatever is then missing.
+func (f *fields) fault() error {
+	if len(f.values) > 0 {
+		return fmt.Errorf("%q is not one of the keys", slices.Sorted(maps.Keys(f.values))[0])
+	}
+	return f.err
 }
 
 func (f *fields) fail(format string, args ...any) {

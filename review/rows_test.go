@@ -1,6 +1,7 @@
 package review
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -38,9 +39,33 @@ func TestBadRowsAreNamedByTheirLine(t *testing.T) {
 }
 
 func TestRowsAsPeopleWriteThem(t *testing.T) {
-	rows, err := ReadReplies([]byte("\n{\n  \"path\": \"a.go\", \"line\": \"4\", \"match\": null,\n  \"body\": \" Yes. \"\n}\n" + `{"url": "https://github.com/a/b/pull/1#r5", "line": 7.0, "body": "No.", "resolve": true}`))
+	rows, err := ReadReplies([]byte("\n{\n  \"path\": \"a.go\", \"line\": \"4\", \"match\": null,\n  \"body\": \" Yes. \"\n}\n" +
+		`{"url": "https://github.com/a/b/pull/1#r5", "line": 7.0, "body": "No.", "resolve": true}`))
 	want := []Row[Reply]{{2, Reply{Selector{Path: "a.go", Line: 4}, " Yes. ", false}}, {6, Reply{Selector{Line: 7, Comment: "5"}, "No.", true}}}
 	if err != nil || !reflect.DeepEqual(rows, want) {
 		t.Errorf("got %v, %v", rows, err)
+	}
+}
+
+func TestReadNotes(t *testing.T) {
+	for _, c := range []struct {
+		row, fault string
+		want       Note
+	}{
+		{row: `"line": 4`, want: Note{Line: 4, Side: right}},
+		{row: `"start_line": 2, "line": 4, "side": "left"`, want: Note{StartLine: 2, Line: 4, Side: left}},
+		{row: `"start_line": 4, "line": 4`, want: Note{Line: 4, Side: right}},
+		{row: `"start_line": 5, "line": 4`, fault: "must come before"},
+		{row: `"line": 4, "side": "up"`, fault: "LEFT or RIGHT"},
+		{row: `"line": null`, fault: "needs a path, a line"},
+	} {
+		rows, err := ReadNotes([]byte(`{"path": "a.go", "body": "Why?", ` + c.row + "}"))
+		c.want.Path, c.want.Body = "a.go", "Why?"
+		if c.fault != "" && !strings.Contains(fmt.Sprint(err), c.fault) {
+			t.Errorf("%s: got %v, want %q", c.row, err, c.fault)
+		}
+		if c.fault == "" && (err != nil || rows[0].Value != c.want) {
+			t.Errorf("%s: got %+v, %v", c.row, rows, err)
+		}
 	}
 }

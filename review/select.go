@@ -9,6 +9,7 @@ import (
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/review/internal/prose"
 )
 
 const maxCandidates = 20
@@ -71,13 +72,13 @@ func (s Selector) among(threads []*Thread) []*Thread {
 		})
 	}
 	if s.Path != "" {
-		want := strings.TrimPrefix(path.Clean(s.Path), "/")
+		want := fromRoot(s.Path)
 		threads = filterOr(threads,
 			func(t *Thread) bool { return t.Path == want },
 			func(t *Thread) bool { return strings.HasSuffix(t.Path, "/"+want) })
 	}
 	if s.Match != "" {
-		want := fold(s.Match)
+		want := prose.Fold(s.Match)
 		threads = filter(threads, func(t *Thread) bool { return want != "" && t.says(want) })
 	}
 	if s.Line != 0 {
@@ -90,7 +91,7 @@ func (s Selector) among(threads []*Thread) []*Thread {
 
 func (t *Thread) says(folded string) bool {
 	if t.readings == nil {
-		t.readings = []string{fold(t.First().Body), fold(rendered(t.First().Body))}
+		t.readings = []string{prose.Fold(t.First().Body), prose.Fold(prose.Rendered(t.First().Body))}
 	}
 	return slices.ContainsFunc(t.readings, func(reading string) bool { return strings.Contains(reading, folded) })
 }
@@ -125,7 +126,8 @@ func (pr *PullRequest) pick(s Selector, resolved bool, done func(*Thread) bool) 
 	}
 	var hints []string
 	if len(all) > 0 && s != (Selector{}) {
-		hints = append(hints, fmt.Sprintf("The thread at %s fits, but is %s.", printable.Line(all[0].Place()), otherState))
+		where := printable.Line(all[0].Place())
+		hints = append(hints, fmt.Sprintf("The thread at %s fits, but is %s.", where, otherState))
 	}
 	return nil, decision.Refuse(decision.NoMatch, reason, append(hints, pr.candidates(side)...)...)
 }
@@ -151,10 +153,23 @@ func (pr *PullRequest) candidates(threads []*Thread) []string {
 // List returns the threads that s fits and, if author is set, that this login opened.
 func (pr *PullRequest) List(s Selector, author string, resolvedToo bool) []*Thread {
 	threads := pr.Threads
-	if folder := strings.TrimPrefix(path.Clean(s.Path), "/") + "/"; s.Path != "" && len((Selector{Path: s.Path}).among(threads)) == 0 {
-		threads, s.Path = filter(threads, func(t *Thread) bool { return strings.HasPrefix(t.Path, folder) }), ""
+	namesNoFile := s.Path != "" && len(Selector{Path: s.Path}.among(threads)) == 0
+	if namesNoFile {
+		folder := fromRoot(s.Path) + "/"
+		threads = filter(threads, func(t *Thread) bool { return strings.HasPrefix(t.Path, folder) })
+		s.Path = ""
 	}
-	return filter(s.among(threads), func(t *Thread) bool {
-		return (resolvedToo || !t.IsResolved) && (author == "" || sameLogin(t.First().Author, author) || author == "@me" && t.First().own)
-	})
+	threads = s.among(threads)
+	if !resolvedToo {
+		threads = filter(threads, func(t *Thread) bool { return !t.IsResolved })
+	}
+	return filter(threads, func(t *Thread) bool { return author == "" || t.openedBy(author) })
 }
+
+func (t *Thread) openedBy(login string) bool {
+	isViewers := login == "@me" && t.First().own
+	return isViewers || sameLogin(t.First().Author, login)
+}
+
+// fromRoot spells a path as GitHub does, without a leading ./ or /.
+func fromRoot(typed string) string { return strings.TrimPrefix(path.Clean(typed), "/") }

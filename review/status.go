@@ -15,12 +15,19 @@ type Status struct {
 	// These hold GitHub's own words, such as OPEN, CONFLICTING, BEHIND and REVIEW_REQUIRED.
 	State, Mergeable, MergeStateStatus, ReviewDecision string
 	IsDraft                                            bool
-	HeadRef                                            struct{ Target struct{ Oid string } }
+
+	// HeadRef is the head branch, in the shape of GitHub's answer.
+	//
+	// Deprecated: Use [Status.BranchTip].
+	HeadRef struct{ Target struct{ Oid string } }
 }
+
+// BranchTip returns the commit that the head branch is at, or "" if the branch is gone.
+func (s Status) BranchTip() string { return s.HeadRef.Target.Oid }
 
 // Lags reports whether the branch has a push that the pull request does not show yet, as it may not for some seconds.
 func (s Status) Lags() bool {
-	return s.State == "OPEN" && s.HeadRef.Target.Oid != "" && s.HeadRef.Target.Oid != s.HeadRefOid
+	return s.State == "OPEN" && s.BranchTip() != "" && s.BranchTip() != s.HeadRefOid
 }
 
 // The states of a check.
@@ -61,23 +68,29 @@ type checkNode struct {
 }
 
 func (n checkNode) check() Check {
-	c, outcome := Check{Name: n.Status.Context, URL: n.Status.TargetURL}, n.Status.State
-	if run := n.Run.CheckSuite.WorkflowRun; n.Type == "CheckRun" {
-		c = Check{Name: strings.TrimPrefix(run.Workflow.Name+" / "+n.Run.Name, " / "), URL: n.Run.DetailsURL, started: n.Run.StartedAt, event: run.Event}
-		outcome = n.Run.Conclusion
-		if n.Run.Status != "COMPLETED" {
-			outcome = "PENDING"
-		}
+	if n.Type != "CheckRun" {
+		return Check{Name: n.Status.Context, State: stateOf(n.Status.State), URL: n.Status.TargetURL}
 	}
-	switch outcome {
-	case "SUCCESS", "NEUTRAL", "SKIPPED":
-		c.State = Passed
-	case "PENDING", "EXPECTED":
-		c.State = Pending
-	default:
-		c.State = Failed
+	run := n.Run.CheckSuite.WorkflowRun
+	c := Check{Name: n.Run.Name, State: Pending, URL: n.Run.DetailsURL, started: n.Run.StartedAt, event: run.Event}
+	if run.Workflow.Name != "" {
+		c.Name = run.Workflow.Name + " / " + c.Name
+	}
+	if n.Run.Status == "COMPLETED" {
+		c.State = stateOf(n.Run.Conclusion)
 	}
 	return c
+}
+
+// stateOf takes a run's conclusion, or a commit status's state.
+func stateOf(outcome string) string {
+	switch outcome {
+	case "SUCCESS", "NEUTRAL", "SKIPPED":
+		return Passed
+	case "PENDING", "EXPECTED":
+		return Pending
+	}
+	return Failed
 }
 
 func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []Check, err error) {
@@ -123,7 +136,8 @@ func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []C
 	})
 	// A job that needs another is no check until that one has ended, so between them only the workflow is pending.
 	for _, workflow := range running {
-		if !slices.ContainsFunc(checks, func(c Check) bool { return c.State == Pending && strings.HasPrefix(c.Name, workflow) }) {
+		isItsJob := func(c Check) bool { return c.State == Pending && strings.HasPrefix(c.Name, workflow) }
+		if !slices.ContainsFunc(checks, isItsJob) {
 			checks = append(checks, Check{Name: workflow, State: Pending})
 		}
 	}
@@ -132,7 +146,8 @@ func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []C
 
 // withCheck lets a rerun replace its first run. One that is queued has no start yet.
 func withCheck(checks []Check, check Check) []Check {
-	i := slices.IndexFunc(checks, func(other Check) bool { return other.Name == check.Name && other.event == check.event })
+	isSameCheck := func(other Check) bool { return other.Name == check.Name && other.event == check.event }
+	i := slices.IndexFunc(checks, isSameCheck)
 	if i < 0 {
 		return append(checks, check)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/review/internal/prose"
 )
 
 // A PullRequest holds every review thread of one pull request, oldest first.
@@ -57,7 +58,7 @@ type Comment struct {
 }
 
 // Visible returns the comment's Markdown without the HTML comments that the page hides.
-func (c Comment) Visible() string { return withoutHidden(c.Body) }
+func (c Comment) Visible() string { return prose.WithoutHidden(c.Body) }
 
 // Place returns path:line, or the path alone.
 func (t *Thread) Place() string { return place(t.Path, t.Line) }
@@ -78,12 +79,7 @@ func (t *Thread) First() Comment {
 }
 
 // Gist returns the start of the first comment, on one printable line.
-func (t *Thread) Gist(limit int) string { return gist(t.First().Body, limit) }
-
-// gist drops the marks, since a bot's badge alone can fill the line.
-func gist(markdown string, limit int) string {
-	return printable.Excerpt(plainText(markdown, markedCode), limit)
-}
+func (t *Thread) Gist(limit int) string { return prose.Gist(t.First().Body, limit) }
 
 // copilot is the reviewer's login in GraphQL. REST adds "[bot]" to a bot's.
 const copilot = "copilot-pull-request-reviewer"

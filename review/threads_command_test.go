@@ -27,34 +27,43 @@ func manyThreads(n int) func(*scenario.Machine) {
 func TestThreads(t *testing.T) {
 	const paths = " --json path --jq '.[].path'"
 	scenario.Run(t, []scenario.Case{
-		{Line: "safegh pr threads", Requests: 1, Then: scenario.Prints("widget.go:42\t--path widget.go\n  hubot: Possible nil dereference: `w` is nil when the name is not cached.\n" +
-			"README.md\t--path README.md\n  hubot: This file should describe the cache.\ncache.go:10\t--path cache.go\n  ghost: Nothing is ever evicted from this map.\n")},
+		{Line: "safegh pr threads", Requests: 1,
+			Then: scenario.Prints("widget.go:42\t--path widget.go\n  hubot: Possible nil dereference: `w` is nil when the name is not cached.\n" +
+				"README.md\t--path README.md\n  hubot: This file should describe the cache.\ncache.go:10\t--path cache.go\n" +
+				"  ghost: Nothing is ever evicted from this map.\n")},
 		{Line: "safegh pr threads 7 --all", Says: scenario.Says("widget.go:41 (resolved)", "  mona: Corrected, thanks.")},
 		{Line: "safegh pr threads 7 --author @HUBOT" + paths, Then: scenario.Prints("widget.go\nREADME.md\n")},
 		{Line: "safegh pr threads 7 --match CACHE --path README.md" + paths, Then: scenario.Prints("README.md\n")},
 		{Name: "a folder", Setup: manyThreads(2), Line: "safegh pr threads 7 --path pkg1/" + paths, Then: scenario.Prints("pkg1/file.go\n")},
 		{Line: "safegh pr threads 7 --diff --line 42", Says: scenario.Says("  | @@ -40,3", "  | +\tw.hits++"), Requests: 1},
-		{Line: "safegh pr threads 7 --json line,isResolved,comments -q '.[1:][] | [.line, .isResolved, .comments[0].author]'", Then: scenario.Prints("[null,false,\"hubot\"]\n[10,false,\"ghost\"]\n")},
+		{Line: "safegh pr threads 7 --json line,isResolved,comments -q '.[1:][] | [.line, .isResolved, .comments[0].author]'",
+			Then: scenario.Prints("[null,false,\"hubot\"]\n[10,false,\"ghost\"]\n")},
 		{Line: "safegh pr threads 8 --json path", Then: scenario.Prints("[]\n")},
 		{Line: "safegh pr threads 8", Says: scenario.Says("no threads to list"), Then: scenario.Prints("")},
 		{Line: "safegh pr threads 7 -R stranger/widgets 2>/dev/null", Says: scenario.Says("wobble.go:3")},
 		{Line: "safegh pr threads 7 --json id", Code: 1, Says: scenario.Says("isResolved")},
-		{Name: "no login", Before: "rm ~/.config/gh/hosts.yml", Line: "safegh pr threads 7", Code: 4, Says: scenario.Says("gh auth login"), Omits: scenario.Says("GH_HOST")},
+		{Name: "no login", Before: "rm ~/.config/gh/hosts.yml", Line: "safegh pr threads 7", Code: 4, Says: scenario.Says("gh auth login"),
+			Omits: scenario.Says("GH_HOST")},
 		{Line: "safegh pr threads 7 --path", Code: 1, Says: scenario.Says("needs an argument", "Usage:")},
 		{Line: "safegh pr threads 7 --json", Code: 1, Says: scenario.Says("isResolved")},
 		{Line: "safegh pr threads 7 --jq .", Code: 1, Says: scenario.Says("--json")},
 		{Line: "safegh pr threads 7 --json path --jq '.['", Code: 1, Says: scenario.Says("--jq")},
 		{Line: "SECRET=hunter2 safegh pr threads 7 --json path --jq 'env, $ENV'", Then: scenario.Prints("{}\n{}\n")},
-		{Name: "Enterprise Server", Host: fakegithub.EnterpriseHost, Line: "safegh pr threads --diff && safegh pr digest && safegh pr claims", Says: scenario.Says("widget.go:42")},
+		{Name: "Enterprise Server", Host: fakegithub.EnterpriseHost, Line: "safegh pr threads --diff && safegh pr digest && safegh pr claims",
+			Says: scenario.Says("widget.go:42")},
 		{Name: "1,256 threads", Setup: manyThreads(1252), Line: "safegh pr threads --all | grep -c '^[^ ]'", Requests: 13, Then: scenario.Prints("1256\n")},
-		{Name: "a page that fails", Setup: manyThreads(120), Faults: scenario.Faults(fakegithub.Fault{Query: "reviewThreads", Skip: 1, Status: 502}), Line: "safegh pr threads", Code: 1, Then: scenario.Prints("")},
+		{Name: "a page that fails", Setup: manyThreads(120), Faults: scenario.Faults(fakegithub.Fault{Query: "reviewThreads", Skip: 1, Status: 502}),
+			Line: "safegh pr threads", Code: 1, Then: scenario.Prints("")},
 		{Name: "101 comments", Setup: func(m *scenario.Machine) {
 			comments := make([]fakegithub.Comment, 101)
 			comments[100].Body = "The last word."
 			m.GitHub.AddThread(widgets, 7, fakegithub.Thread{Path: "long.go", Line: 2, Outdated: true, Comments: comments})
 		}, Line: "safegh pr threads", Says: scenario.Says("long.go:2 (outdated)", "The last word.")},
-		{Name: "a long comment", Setup: func(m *scenario.Machine) { addThread(m, "a.go", 1, strings.Repeat("é", 2500)) }, Line: "safegh pr threads", Says: scenario.Says("500 more characters")},
-		{Name: "escape sequences", Setup: hostile, Line: "safegh pr threads --diff; safegh pr digest; safegh pr resolve; safegh pr threads --json path,comments -q '.[] | .path, .comments[0].body[:30], .comments[0].body[:30] / \"x\"'",
+		{Name: "a long comment", Setup: func(m *scenario.Machine) { addThread(m, "a.go", 1, strings.Repeat("é", 2500)) }, Line: "safegh pr threads",
+			Says: scenario.Says("500 more characters")},
+		{Name: "escape sequences", Setup: hostile,
+			Line: "safegh pr threads --diff; safegh pr digest; safegh pr resolve; safegh pr threads --json path,comments -q '.[] | .path, " +
+				".comments[0].body[:30], .comments[0].body[:30] / \"x\"'",
 			Says: scenario.Says("Look"), Omits: scenario.Says("\a", "\u009b", "\r", "hidden", "\nwidget.go:1\t--path forged")},
 	})
 }
@@ -114,7 +123,8 @@ func TestResolveAndUnresolve(t *testing.T) {
 		{Line: resolve + " >/dev/null", Rule: "discarded-output"},
 		{Line: resolve + " --dry-run", Says: scenario.Says("widget.go:42", "verdict: allow"), Omits: scenario.Says("\nresolved")},
 		{Name: "forbidden", Token: fakegithub.ActionsToken, Line: resolve, Code: 1, Omits: scenario.Says("\nresolved")},
-		{Name: "landed, then 502", Faults: scenario.Faults(fakegithub.Fault{Query: "unresolveReviewThread", After: true, Status: 502}), Line: unresolve, Writes: "unresolveReviewThread"},
+		{Name: "landed, then 502", Faults: scenario.Faults(fakegithub.Fault{Query: "unresolveReviewThread", After: true, Status: 502}), Line: unresolve,
+			Writes: "unresolveReviewThread"},
 		{Name: "502", Faults: scenario.Faults(fakegithub.Fault{Query: "resolveReviewThread", Status: 502}), Line: resolve, Code: 5},
 	})
 }

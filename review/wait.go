@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/review/internal/prose"
 )
 
 const (
@@ -167,7 +168,7 @@ func (w *watch) lookForReview(ctx context.Context) (bool, error) {
 	}
 	again := printable.Command("safegh", "api", "--hostname", w.ref.Repo.Host, w.requestsPath(),
 		"-f", "reviewers[]="+copilot+"[bot]", "--silent")
-	return false, fmt.Errorf("the head has no review: %s This asks again: %s", gist(latest.body, 200), again)
+	return false, fmt.Errorf("the head has no review: %s This asks again: %s", prose.Gist(latest.body, 200), again)
 }
 
 func (w *watch) forTeam() bool { return strings.Contains(w.goal.Request, "/") }

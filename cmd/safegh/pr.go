@@ -27,8 +27,12 @@ func (a *app) prCommands() *cobra.Command {
 	pr := &cobra.Command{Use: "pr"}
 	pr.PersistentFlags().StringP("repo", "R", "", "Select another repository using the `[HOST/]OWNER/REPO` format")
 	pr.PersistentFlags().BoolVar(&a.dryRun, dryRunFlag, false, dryRunUsage)
-	pr.AddCommand(a.threadsCommand(), a.replyCommand(), a.inlineCommand(), a.digestCommand(), a.waitCommand(), a.claimsCommand(),
-		a.resolveCommand("resolve", "Resolve an open review thread", true), a.resolveCommand("unresolve", "Reopen a resolved review thread", false))
+	pr.AddCommand(
+		a.threadsCommand(), a.replyCommand(), a.inlineCommand(),
+		a.digestCommand(), a.waitCommand(), a.claimsCommand(),
+		a.resolveCommand("resolve", "Resolve an open review thread", true),
+		a.resolveCommand("unresolve", "Reopen a resolved review thread", false),
+	)
 	return pr
 }
 
@@ -50,7 +54,7 @@ func (a *app) onPullRequest(cmd *cobra.Command, args []string, job prJob) error 
 	if err != nil {
 		return err
 	}
-	reviews := review.New(review.Options{Site: site, HTTP: client, Guard: a.gate()})
+	reviews := review.NewClient(site, client, a.gate())
 	reviews.Progress = a.out.progress
 	err = job(ctx, reviews, ref)
 	a.out.progress("")
@@ -60,14 +64,21 @@ func (a *app) onPullRequest(cmd *cobra.Command, args []string, job prJob) error 
 	return err
 }
 
-// onThreads is onPullRequest for a job on the threads. linked is the comment that a URL pointed at, if it did.
-func (a *app) onThreads(cmd *cobra.Command, args []string, job func(_ context.Context, _ *review.Client, _ *review.PullRequest, linked string) error) error {
+// threadsOf is a pull request whose threads have been read.
+type threadsOf struct {
+	client *review.Client
+	pr     *review.PullRequest
+	linked string // the comment that a URL pointed at, if it did
+}
+
+// onThreads is onPullRequest for a job on the threads.
+func (a *app) onThreads(cmd *cobra.Command, args []string, job func(context.Context, threadsOf) error) error {
 	return a.onPullRequest(cmd, args, func(ctx context.Context, client *review.Client, ref review.Ref) error {
 		pr, err := client.Load(ctx, ref)
 		if err != nil {
 			return err
 		}
-		return job(ctx, client, pr, ref.Comment)
+		return job(ctx, threadsOf{client: client, pr: pr, linked: ref.Comment})
 	})
 }
 

@@ -51,7 +51,10 @@ func newDigestExporter(cmd *cobra.Command) *exporter[*review.Digest] {
 		{"state", func(d digest) any { return d.State }},
 		{"suppressed", func(d digest) any { return d.Suppressed }},
 		{"threads", func(d digest) any {
-			threads := exporter[*review.Thread]{known: threadFields(d.Flags), fields: strings.Fields("author comments flags isOutdated isResolved line path url")}
+			threads := exporter[*review.Thread]{
+				known:  threadFields(d.Flags),
+				fields: []string{"author", "comments", "flags", "isOutdated", "isResolved", "line", "path", "url"},
+			}
 			return threads.objects(openThreads(d.PullRequest))
 		}},
 		{"title", func(d digest) any { return d.Title }},
@@ -85,20 +88,12 @@ func printDigest(ctx context.Context, client *review.Client, ref review.Ref, exp
 	stdout.Println(s.paint(bold, d.String()), printable.Excerpt(d.Title, 80))
 	stdout.Println(standing(d))
 
-	// The lists take a line each in turn, so that a long one crowds no other out.
 	parts := []part{reviewersPart(d), checksPart(d), threadsPart(d), suppressedPart(d)}
-	lines, shown := make([][]string, len(parts)), make([]int, len(parts))
+	lines := make([][]string, len(parts))
 	for i, p := range parts {
 		lines[i] = s.table(p.rows)
 	}
-	bytes, rows := 0, 0
-	for turn := range digestRows {
-		for i := range parts {
-			if shown[i] == turn && turn < len(lines[i]) && rows < digestRows && bytes+len(lines[i][turn]) < digestBytes {
-				shown[i], rows, bytes = turn+1, rows+1, bytes+len(lines[i][turn])+3
-			}
-		}
-	}
+	shown := shareRoom(lines)
 	for i, p := range parts {
 		if p.heading != "" {
 			stdout.Println(s.paint(bold, p.heading))
@@ -107,10 +102,30 @@ func printDigest(ctx context.Context, client *review.Client, ref review.Ref, exp
 			stdout.Println(" ", line)
 		}
 		if left := p.total - shown[i]; left > 0 {
-			stdout.Printf("  and %d more left out, which this shows: safegh pr %s\n", left, fmt.Sprintf(p.rest, fmt.Sprint(d.Number, " -R ", d.Repo)))
+			rest := fmt.Sprintf(p.rest, fmt.Sprint(d.Number, " -R ", d.Repo))
+			stdout.Printf("  and %d more left out, which this shows: safegh pr %s\n", left, rest)
 		}
 	}
 	return nil
+}
+
+// shareRoom returns how many lines of each list fit. The lists take a line each in turn,
+// so that none crowds another out.
+func shareRoom(lists [][]string) []int {
+	const margin = len("  \n")
+	shown := make([]int, len(lists))
+	bytes, rows := 0, 0
+	for turn := range digestRows {
+		for i, lines := range lists {
+			isNext := shown[i] == turn && turn < len(lines)
+			if isNext && rows < digestRows && bytes+len(lines[turn]) < digestBytes {
+				shown[i]++
+				rows++
+				bytes += len(lines[turn]) + margin
+			}
+		}
+	}
+	return shown
 }
 
 func spoken(enum string) string {
@@ -124,7 +139,7 @@ func standing(d *review.Digest) string {
 		return facts[0]
 	}
 	if d.Lags() {
-		facts = append(facts, fmt.Sprintf("GitHub has not yet caught up with the push of %.8s", d.HeadRef.Target.Oid))
+		facts = append(facts, fmt.Sprintf("GitHub has not yet caught up with the push of %.8s", d.BranchTip()))
 	}
 	if d.IsDraft {
 		facts = append(facts, "a draft")
@@ -147,7 +162,10 @@ func standing(d *review.Digest) string {
 }
 
 func reviewersPart(d *review.Digest) part {
-	p := part{heading: "reviews: " + cmp.Or(spoken(d.ReviewDecision), counted(len(d.Reviewers), "reviewer")), rest: "digest %s --json reviewers"}
+	p := part{
+		heading: "reviews: " + cmp.Or(spoken(d.ReviewDecision), counted(len(d.Reviewers), "reviewer")),
+		rest:    "digest %s --json reviewers",
+	}
 	for _, r := range d.Reviewers {
 		var notes []string
 		if r.CoversHead {

@@ -26,25 +26,17 @@ optionally start_line and side.`,
 	cmd.Flags().StringVar(&note.Path, "path", "", "The `file` to comment on")
 	cmd.Flags().IntVar(&note.Line, "line", 0, "The line's `number` in the new file")
 	cmd.Flags().IntVar(&note.StartLine, "start-line", 0, "The `number` of the first line, for a range")
-	cmd.Flags().StringVar(&note.Side, "side", "", "The diff's `side`: LEFT counts lines in the old file, for deleted ones (default RIGHT)")
+	cmd.Flags().StringVar(&note.Side, "side", "",
+		"The diff's `side`: LEFT counts lines in the old file, for deleted ones (default RIGHT)")
 	addBodyFlags(cmd)
 	addBatchFlag(cmd, "path", "line", "start-line", "side")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		rows, err := readBatch(a, cmd, review.ReadNotes)
-		if err == nil && rows == nil {
-			if note.Body, err = readBody(cmd); err != nil {
-				return err
-			}
-			if err := note.Check(); err != nil {
-				return usageError{err, cmd}
-			}
-			rows = []review.Row[review.Note]{{Value: note}}
-		}
+		rows, err := a.readNotes(cmd, note)
 		if err != nil {
 			return err
 		}
-		return a.onThreads(cmd, args, func(ctx context.Context, client *review.Client, pr *review.PullRequest, _ string) error {
-			result, err := client.Inline(ctx, pr, rows)
+		return a.onThreads(cmd, args, func(ctx context.Context, on threadsOf) error {
+			result, err := on.client.Inline(ctx, on.pr, rows)
 			for _, n := range result.Earlier {
 				stdout.Println("already commented on", printable.Line(n.Place()))
 			}
@@ -58,4 +50,19 @@ optionally start_line and side.`,
 		})
 	}
 	return cmd
+}
+
+// readNotes returns the rows of --batch, or else the one note that the flags give.
+func (a *app) readNotes(cmd *cobra.Command, note review.Note) ([]review.Row[review.Note], error) {
+	rows, err := readBatch(a, cmd, review.ReadNotes)
+	if err != nil || rows != nil {
+		return rows, err
+	}
+	if note.Body, err = readBody(cmd); err != nil {
+		return nil, err
+	}
+	if err := note.Check(); err != nil {
+		return nil, usageError{err, cmd}
+	}
+	return []review.Row[review.Note]{{Value: note}}, nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/textfile"
-	"github.com/safegh/safegh/review"
 )
 
 // addBatchFlag adds --batch, whose rows take the place of the body and of the other flags named.
@@ -23,7 +22,7 @@ func addBatchFlag(cmd *cobra.Command, replaces ...string) {
 }
 
 // readBatch returns nil without --batch.
-func readBatch[T any](a *app, cmd *cobra.Command, parse func([]byte) ([]review.Row[T], error)) ([]review.Row[T], error) {
+func readBatch[Row any](a *app, cmd *cobra.Command, parse func([]byte) ([]Row, error)) ([]Row, error) {
 	if !cmd.Flags().Changed("batch") {
 		return nil, nil
 	}

@@ -39,8 +39,8 @@ and resolve. Every row is checked before anything is written.`,
 		if err != nil {
 			return err
 		} else if rows != nil {
-			return a.onThreads(cmd, args, func(ctx context.Context, client *review.Client, pr *review.PullRequest, _ string) error {
-				return client.ReplyAll(ctx, pr, rows, func(r review.Result) { a.printResult(r, false) })
+			return a.onThreads(cmd, args, func(ctx context.Context, on threadsOf) error {
+				return on.client.ReplyAll(ctx, on.pr, rows, func(r review.Result) { a.printResult(r, false) })
 			})
 		}
 		if err := checkSelector(cmd, reply.Selector); err != nil {
@@ -49,9 +49,9 @@ and resolve. Every row is checked before anything is written.`,
 		if reply.Body, err = readBody(cmd); err != nil {
 			return err
 		}
-		return a.onThreads(cmd, args, func(ctx context.Context, client *review.Client, pr *review.PullRequest, linked string) error {
-			reply.Comment = linked
-			result, err := client.Reply(ctx, pr, reply)
+		return a.onThreads(cmd, args, func(ctx context.Context, on threadsOf) error {
+			reply.Comment = on.linked
+			result, err := on.client.Reply(ctx, on.pr, reply)
 			a.printResult(result, false)
 			return err
 		})
@@ -61,11 +61,13 @@ and resolve. Every row is checked before anything is written.`,
 
 // printResult says what was done to a thread, if anything. settled is set when its state was all that was asked for.
 func (a *app) printResult(r review.Result, settled bool) {
-	if r.Thread == nil || r.URL == "" && !settled && !a.dryRun {
+	worthShowing := r.URL != "" || settled || a.dryRun
+	if r.Thread == nil || !worthShowing {
 		return
 	}
 	a.out.progress("")
-	stdout.Printf("thread %s (%s): %s\n", printable.Line(r.Thread.Place()), printable.Line(r.Thread.First().Author), r.Thread.Gist(80))
+	stdout.Printf("thread %s (%s): %s\n",
+		printable.Line(r.Thread.Place()), printable.Line(r.Thread.First().Author), r.Thread.Gist(80))
 	switch {
 	case r.Posted:
 		stdout.Println("replied", printable.Line(r.URL))

@@ -22,9 +22,9 @@ func (a *app) resolveCommand(verb, short string, resolved bool) *cobra.Command {
 		if err := checkSelector(cmd, selector); err != nil {
 			return err
 		}
-		return a.onThreads(cmd, args, func(ctx context.Context, client *review.Client, pr *review.PullRequest, linked string) error {
-			selector.Comment = linked
-			result, err := client.SetResolved(ctx, pr, selector, resolved)
+		return a.onThreads(cmd, args, func(ctx context.Context, on threadsOf) error {
+			selector.Comment = on.linked
+			result, err := on.client.SetResolved(ctx, on.pr, selector, resolved)
 			a.printResult(result, err == nil)
 			return err
 		})

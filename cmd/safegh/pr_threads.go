@@ -43,9 +43,10 @@ func (a *app) threadsCommand() *cobra.Command {
 		pr       *review.PullRequest
 	)
 	cmd := &cobra.Command{
-		Use:     "threads " + prArgument,
-		Short:   "List review threads, with the flags that select each",
-		Long:    "List a pull request's open review threads: the place, the flags that select it in\nreply and resolve, and the conversation.",
+		Use:   "threads " + prArgument,
+		Short: "List review threads, with the flags that select each",
+		Long: "List a pull request's open review threads: the place, the flags that select it in\n" +
+			"reply and resolve, and the conversation.",
 		Example: "  safegh pr threads 7 --author copilot --diff\n  safegh pr threads --all --json path,line,isResolved",
 		Args:    usage(cobra.MaximumNArgs(1)),
 	}
@@ -54,7 +55,8 @@ func (a *app) threadsCommand() *cobra.Command {
 	cmd.Flag("path").Usage = "Keep the threads on this `file`, or in this folder"
 	cmd.Flag("line").Usage = "Keep the threads on this line `number`"
 	all := cmd.Flags().BoolP("all", "a", false, "Include resolved threads")
-	author := cmd.Flags().StringP("author", "A", "", "Keep the threads that this `login` opened (or \"copilot\", or \"@me\")")
+	author := cmd.Flags().StringP("author", "A", "",
+		"Keep the threads that this `login` opened (or \"copilot\", or \"@me\")")
 	diff := cmd.Flags().Bool("diff", false, "Show the diff above each thread's line")
 	export := newExporter(cmd, threadFields(func(t *review.Thread) string { return pr.Flags(t) })...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -75,7 +77,8 @@ func (a *app) threadsCommand() *cobra.Command {
 				return export.print(ctx, export.objects(threads))
 			}
 			if len(threads) == 0 {
-				a.out.say(fmt.Sprintf("no threads to list: %s has %d open and %d in all", pr, len(openThreads(pr)), len(pr.Threads)))
+				a.out.say(fmt.Sprintf("no threads to list: %s has %d open and %d in all",
+					pr, len(openThreads(pr)), len(pr.Threads)))
 			}
 			return printThreads(pr, threads)
 		})
@@ -115,7 +118,8 @@ func printThreads(pr *review.PullRequest, threads []*review.Thread) error {
 			hunk = append([]string{fmt.Sprintf("(%d earlier lines)", extra)}, hunk[extra:]...)
 		}
 		for _, line := range hunk {
-			fmt.Fprintln(out, "  |", s.paint(map[byte]colour{'+': green, '-': red, '@': dim}[line[0]], strings.TrimSuffix(line, "\n")))
+			shade := map[byte]colour{'+': green, '-': red, '@': dim}[line[0]]
+			fmt.Fprintln(out, "  |", s.paint(shade, strings.TrimSuffix(line, "\n")))
 		}
 		for _, c := range threads[i].Comments {
 			fmt.Fprintf(out, "  %s %s\n", s.paint(yellow, printable.Line(c.Author)+":"), compact(c))
@@ -134,7 +138,8 @@ func compact(c review.Comment) string {
 	}
 	text := []rune(strings.Join(lines, "\n    "))
 	if len(text) > maxCommentLength {
-		return fmt.Sprintf("%s… (%d more characters, which --json comments has)", string(text[:maxCommentLength]), len(text)-maxCommentLength)
+		return fmt.Sprintf("%s… (%d more characters, which --json comments has)",
+			string(text[:maxCommentLength]), len(text)-maxCommentLength)
 	}
 	return string(text)
 }

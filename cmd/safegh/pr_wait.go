@@ -31,7 +31,8 @@ and with 8 if the time runs out.`,
 	}
 	cmd.Flags().BoolVar(&goal.Checks, "checks", false, "Wait until no check is pending")
 	cmd.Flags().BoolVar(&goal.Review, "review", false, "Wait for someone else's review of the current head")
-	cmd.Flags().StringVar(&goal.Request, "request", "", "Ask this `reviewer` (\"copilot\", a login or ORG/TEAM) once for each head, and wait for their review")
+	cmd.Flags().StringVar(&goal.Request, "request", "",
+		"Ask this `reviewer` (\"copilot\", a login or ORG/TEAM) once for each head, and wait for their review")
 	timeout := cmd.Flags().String("timeout", "8m", "Give up after this `duration`, such as 90s")
 	export := newDigestExporter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
