@@ -54,7 +54,7 @@ func (a *app) onPullRequest(cmd *cobra.Command, args []string, job prJob) error 
 	if err != nil {
 		return err
 	}
-	reviews := review.NewClient(site, client, a.gate())
+	reviews := review.New(review.Options{Site: site, HTTP: client, Guard: a.gate()})
 	reviews.Progress = a.out.progress
 	err = job(ctx, reviews, ref)
 	a.out.progress("")
