@@ -1,11 +1,16 @@
 package journal
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/safegh/safegh/internal/lock"
 )
 
 func recent(t *testing.T, limit int) []Entry {
@@ -71,5 +76,30 @@ func TestTornLineAndRotation(t *testing.T) {
 	}
 	if want := "3 [masked];2 [masked];1 [masked];0 [masked];first https://github.com/a/b;"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAHeldJournalIsReadButNotWritten(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	add(t, &Entry{Action: "before"})
+	held, err := lock.Take(t.Context(), statePath(currentFile+".lock"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if err := AppendWithin(ctx, &Entry{Action: "during"}); !errors.Is(err, lock.ErrHeld) {
+		t.Errorf("got %v, want the cause", err)
+	}
+	if got := recent(t, 5); len(got) != 1 {
+		t.Errorf("got %+v, want the first entry alone", got)
+	}
+
+	_ = held.Close()
+	if err := AppendWithin(ctx, &Entry{Action: "after the deadline", Writes: 10}); err != nil {
+		t.Fatal(err)
+	}
+	if got := recent(t, 1)[0]; got.Writes != 10 {
+		t.Errorf("got %+v, want an entry of 10 writes", got)
 	}
 }

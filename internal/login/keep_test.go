@@ -1,6 +1,8 @@
 package login
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -31,5 +33,21 @@ func TestAKeptTokenIsRenewed(t *testing.T) {
 		if kept.asked = kept.asked.Add(-step.after); kept.Token() != step.want {
 			t.Errorf("after %s the token is %q, want %q", step.after, kept.Token(), step.want)
 		}
+	}
+}
+
+func TestAGhThatNeverGivesItsToken(t *testing.T) {
+	dir := t.TempDir()
+	path := dir + string(os.PathListSeparator) + os.Getenv("PATH")
+	for name, value := range map[string]string{"PATH": path, "HOME": dir, "GH_CONFIG_DIR": dir, "GH_TOKEN": "", "GITHUB_TOKEN": ""} {
+		t.Setenv(name, value)
+	}
+	if err := os.WriteFile(filepath.Join(dir, "gh"), []byte("#!/bin/sh\nexec sleep 30"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if _, err := Site("github.com").Token(ctx); !errors.Is(err, context.DeadlineExceeded) || errors.Is(err, ErrNone) {
+		t.Errorf("got %v, want a time-out and no advice to log in", err)
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/seen"
+	"github.com/safegh/safegh/internal/xdg"
 )
 
 func TestSeenForADay(t *testing.T) {
@@ -34,5 +36,27 @@ func TestSeenForADay(t *testing.T) {
 		if got, err := seen.Missing(c.host, c.ask, start.Add(c.after)); err != nil || !slices.Equal(got, c.wants) {
 			t.Errorf("on %s after %s, %d are missing (%v), want %v", c.host, c.after, len(got), err, c.wants)
 		}
+	}
+}
+
+func TestIDsAreStoredWhileAnotherProcessHoldsTheLock(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	path, err := xdg.StateFile("seen-ids.v1.lock")
+	if err != nil {
+		t.Fatal(err)
+	}
+	held, err := lock.Take(t.Context(), path, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	ids := []string{"first page", "second page"}
+	for _, id := range ids {
+		if err := seen.Add("github.com", []string{id}, time.Now()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if missing, err := seen.Missing("github.com", ids, time.Now()); err != nil || missing != nil {
+		t.Errorf("%q are missing (%v)", missing, err)
 	}
 }
