@@ -16,6 +16,7 @@ import (
 func lookups() rules.Lookups {
 	l := judge.CheapLookups()
 	l.Protection = func(ctx context.Context, name repo.Name, branch string) (rules.Protection, bool) {
+		//nolint:staticcheck // it is deprecated only for other modules
 		p, known := owners.CachedProtection(ctx, name, branch)
 		return rules.Protection{Push: p.Push, Rewrite: p.Rewrite, Delete: p.Delete}, known
 	}
