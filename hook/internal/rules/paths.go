@@ -86,7 +86,11 @@ func (r resolver) relate(pattern, target []string) (within, above bool) {
 		if part == shell.Anything {
 			return false, i == len(pattern)-1
 		}
-		if part != target[i] && !r.matches("/"+strings.Join(target[:i], "/"), part, target[i]) {
+		if part == target[i] {
+			continue
+		}
+		mayMatch := strings.EqualFold(part, target[i]) || isPattern(part) // which spares most names the rest
+		if !mayMatch || !r.matches("/"+strings.Join(target[:i], "/"), part, target[i]) {
 			return false, false
 		}
 	}
