@@ -1,4 +1,9 @@
 // Command safegh-hook does what `safegh hook` does, and starts faster. Agents call it before every tool call.
+//
+// It lives for a few milliseconds, so it does not read or watch the limits on its CPUs.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (

@@ -33,7 +33,8 @@ that file, and add a fact-check skill.`,
   safegh install --project --allow all`,
 	}
 	allow := cmd.Flags().String("allow", "", "With `all`, allow every safegh command without a prompt")
-	contain := cmd.Flags().Bool("contain", false, "Run Claude Code's shell lines in safegh-run, and sweep when a session ends")
+	contain := cmd.Flags().Bool("contain", false,
+		"Run Claude Code's shell lines in safegh-run, and sweep when a session ends")
 	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) ([]hook.Report, error) {
 		opts.Contain = *contain
 		if opts.AllowAll = *allow == "all"; !opts.AllowAll && cmd.Flags().Changed("allow") {
@@ -51,8 +52,11 @@ func (a *app) uninstallCommand() *cobra.Command {
 	}, hook.Uninstall)
 }
 
+// An installer is hook.Install or hook.Uninstall.
+type installer func(context.Context, hook.InstallOptions) ([]hook.Report, error)
+
 // withInstallOptions gives cmd the arguments that install and uninstall share, and prints what run reports.
-func (a *app) withInstallOptions(cmd *cobra.Command, run func(context.Context, hook.InstallOptions) ([]hook.Report, error)) *cobra.Command {
+func (a *app) withInstallOptions(cmd *cobra.Command, run installer) *cobra.Command {
 	var opts hook.InstallOptions
 	cmd.ValidArgs = hook.AgentNames()
 	cmd.Long += "\n\nAGENT is one of " + strings.Join(cmd.ValidArgs, ", ") + "."
@@ -72,7 +76,8 @@ func (a *app) withInstallOptions(cmd *cobra.Command, run func(context.Context, h
 			printReport(r, opts.DryRun)
 			for _, problem := range r.Problems {
 				a.out.say("safegh: left alone: " + printable.Line(problem.Error()))
-				err = errors.New("not every file could be changed; the same command can be run again once those named are corrected")
+				err = errors.New("not every file could be changed; " +
+					"the same command can be run again once those named are corrected")
 			}
 		}
 		return err

@@ -16,7 +16,9 @@ func checkBroker(ctx context.Context, _ *Patient) []Check {
 	info, err := connect.Ask(ctx, login.Socket())
 	switch {
 	case err != nil && connect.Socket() != "":
-		return []Check{Fail("broker", err.Error(), "Start safegh serve, and check that this user is in the socket's group. This goes back to working without it: safegh connect --undo")}
+		const fix = "Start safegh serve, and check that this user is in the socket's group. " +
+			"This goes back to working without it: safegh connect --undo"
+		return []Check{Fail("broker", err.Error(), fix)}
 	case err != nil:
 		return nil // some other proxy
 	}
@@ -25,7 +27,8 @@ func checkBroker(ctx context.Context, _ *Patient) []Check {
 		checks = append(checks, Check{Warned, "broker", "the boundary is not real: " + leak.Problem, leak.Fix})
 	}
 	if len(checks) == 0 {
-		checks = append(checks, Pass("broker", fmt.Sprintf("uid %d holds the token, behind %s, and no way around it was found", info.UID, login.Socket())))
+		detail := fmt.Sprintf("uid %d holds the token, behind %s, and no way around it was found", info.UID, login.Socket())
+		checks = append(checks, Pass("broker", detail))
 	}
 	if connect.Socket() != "" {
 		for _, obstacle := range connect.Obstacles(ctx, info.Sites) {

@@ -115,7 +115,8 @@ func lookUp(ctx context.Context, site login.Site, target owners.Target) owners.P
 	if err != nil {
 		return owners.Place{Target: target, Err: err}
 	}
-	return owners.NewResolver(site, site.Client("token "+token, login.Transport())).Resolve(ctx, []owners.Target{target})[0]
+	resolver := owners.NewResolver(site, site.Client("token "+token, login.Transport()))
+	return resolver.Resolve(ctx, []owners.Target{target})[0]
 }
 
 func checkLogin(ctx context.Context, _ *Patient) []Check {
@@ -146,11 +147,13 @@ func checkOwner(ctx context.Context, p *Patient) []Check {
 		return []Check{Note("owner", "the broker's policy says what may be written, whatever the checkout", "")}
 	}
 	if scope.NoCheckout != nil {
-		return []Check{Note("owner", "there is none here, so only what the policy allows can be written: "+scope.NoCheckout.Error(), "")}
+		return []Check{Note("owner",
+			"there is none here, so only what the policy allows can be written: "+scope.NoCheckout.Error(), "")}
 	}
 	// A token from the environment is not sent to a host that only the checkout names.
 	if !slices.Contains(login.Sites(), site) {
-		return []Check{Fail("owner", fmt.Sprintf("gh is not logged in to %s, where the checkout's repository is", site), loginFix(site))}
+		detail := fmt.Sprintf("gh is not logged in to %s, where the checkout's repository is", site)
+		return []Check{Fail("owner", detail, loginFix(site))}
 	}
 	live := lookUp(ctx, site, owners.Target{Kind: owners.Repository, Key: scope.Origin.Owner + "/" + scope.Origin.Repo})
 	if live.Err != nil {
@@ -161,7 +164,8 @@ func checkOwner(ctx context.Context, p *Patient) []Check {
 	if refusal := scope.Judge(live); refusal != nil {
 		return []Check{Fail("owner", refusal.Reason, strings.Join(refusal.Hints, " "))}
 	}
-	return []Check{Pass("owner", fmt.Sprintf("%s; the checkout's repository, %s, may be written", live.Name.Owner, live.Name))}
+	detail := fmt.Sprintf("%s; the checkout's repository, %s, may be written", live.Name.Owner, live.Name)
+	return []Check{Pass("owner", detail)}
 }
 
 func checkPolicy(_ context.Context, p *Patient) []Check {

@@ -75,7 +75,8 @@ func ghEnvironment() ([]string, error) {
 	const variable, maxDepth = "SAFEGH_DEPTH", 5
 	depth, _ := strconv.Atoi(os.Getenv(variable))
 	if depth >= maxDepth {
-		return nil, fmt.Errorf("safegh has been started inside itself %d times over; the gh on PATH may be a script that calls safegh", depth)
+		return nil, fmt.Errorf("safegh has been started inside itself %d times over; "+
+			"the gh on PATH may be a script that calls safegh", depth)
 	}
 	// These stop gh from starting work of its own in the background.
 	return append(os.Environ(), "GH_TELEMETRY=0", "GH_NO_UPDATE_NOTIFIER=1", "GH_NO_EXTENSION_UPDATE_NOTIFIER=1",

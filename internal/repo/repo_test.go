@@ -8,12 +8,16 @@ import (
 
 func TestParsePattern(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"acme":             {"acme", " acme/ ", "acme/*", "@acme", "github.com/acme", "github.com/acme/*", "https://github.com/acme", "https://github.com/orgs/acme/teams"},
-		"acme/wid.gets":    {"acme/wid.gets", "acme/wid.gets.git", "GitHub.com/acme/wid.gets/", "https://www.github.com/acme/wid.gets/pull/7?w=1", "git@github.com:acme/wid.gets.git", "git+ssh://git@ssh.github.com:443/acme/wid.gets", "https://api.github.com/repos/acme/wid.gets", "https://user:secret@github.com/acme/wid.gets"},
+		"acme": {"acme", " acme/ ", "acme/*", "@acme", "github.com/acme", "github.com/acme/*", "https://github.com/acme",
+			"https://github.com/orgs/acme/teams"},
+		"acme/wid.gets": {"acme/wid.gets", "acme/wid.gets.git", "GitHub.com/acme/wid.gets/", "https://www.github.com/acme/wid.gets/pull/7?w=1",
+			"git@github.com:acme/wid.gets.git", "git+ssh://git@ssh.github.com:443/acme/wid.gets", "https://api.github.com/repos/acme/wid.gets",
+			"https://user:secret@github.com/acme/wid.gets"},
 		"t.ghe.com/acme/w": {"t.ghe.com/acme/w", "t@t.ghe.com:acme/w.git"},
 		"ghes.corp/acme":   {"ghes.corp/acme", "https://ghes.corp:8443/acme/"},
 		"ghes/acme/*":      {"ghes/acme/*", "https://ghes/acme"},
-		"":                 {"", "*", "*/*", "*/widgets", "acme/wid*", "a/b/c/d", "acme widgets", "github.com", "https://github.com/", "acme,other", "acme/.git", "acme/..", "./acme", "file://github.com/acme/w", "аcme"},
+		"": {"", "*", "*/*", "*/widgets", "acme/wid*", "a/b/c/d", "acme widgets", "github.com", "https://github.com/", "acme,other", "acme/.git",
+			"acme/..", "./acme", "file://github.com/acme/w", "аcme"},
 	} {
 		for _, s := range spellings {
 			if name, err := repo.ParsePattern(s, repo.PublicHost); name.String() != want || (err != nil) != (want == "") {

@@ -54,10 +54,12 @@ func TestRecordedToolCalls(t *testing.T) {
 		{agent: "claude", payload: fromClaude + `"tool_name":"Monitor","tool_input":{"ws":{}}}`, want: call{Tool: "Monitor"}},
 		{agent: "claude", payload: fromClaude + `"tool_name":"Read","tool_input":{"file_path":"/w/a/../f"}}`, want: reads("Read", "/w/f")},
 		{agent: "claude", payload: fromClaude + `"tool_name":"Grep","tool_input":{"pattern":"x","path":"f"}}`, want: reads("Grep")},
-		{agent: "claude", payload: fromClaude + `"tool_name":"Grep","tool_input":{"path":"d","glob":"*.env","output_mode":"content"}}`, want: reads("Grep", "/w/d", "/w/d/*.env")},
+		{agent: "claude", payload: fromClaude + `"tool_name":"Grep","tool_input":{"path":"d","glob":"*.env","output_mode":"content"}}`,
+			want: reads("Grep", "/w/d", "/w/d/*.env")},
 		{agent: "claude", payload: fromClaude + `"tool_name":"Write","tool_input":{"file_path":"f","content":"n"}}`, want: edits("Write", whole)},
 		{agent: "claude", payload: fromClaude + `"tool_name":"Edit","tool_input":{"file_path":"f","old_string":"o","new_string":"n"}}`, want: edits("Edit", part)},
-		{agent: "claude", payload: fromClaude + `"tool_name":"mcp__gh__create_issue","mcp_server":{"name":"github"}}`, want: mcp("mcp__gh__create_issue", "github", "create_issue")},
+		{agent: "claude", payload: fromClaude + `"tool_name":"mcp__gh__create_issue","mcp_server":{"name":"github"}}`,
+			want: mcp("mcp__gh__create_issue", "github", "create_issue")},
 		{agent: "claude", payload: fromClaude + `"tool_name":"WebFetch","tool_input":{"url":"u"}}`, want: call{Tool: "WebFetch"}},
 		{agent: "claude", payload: cursorTool, sender: "cursor", want: call{Tool: "Shell", Shell: "ls"}},
 		{agent: "claude", payload: copilotShell, sender: "copilot", want: call{Tool: "bash", Shell: "ls"}},
@@ -70,20 +72,25 @@ func TestRecordedToolCalls(t *testing.T) {
 			want: edits("apply_patch", event.Edit{Path: "/w/f", New: "n\n", Whole: true}, event.Edit{Path: "/w/g", Delete: true},
 				event.Edit{Path: "/w/h", New: "x\n", Whole: true}, event.Edit{Path: "/w/i", Old: "o\n", New: "n\n"}, event.Edit{Path: "/j", Delete: true})},
 
-		{agent: "opencode", payload: fromOpenCode + `"tool":"bash","callID":"1","args":{"command":"ls","workdir":"sub"}}`, dir: "/w/sub", want: call{Tool: "bash", Shell: "ls"}},
+		{agent: "opencode", payload: fromOpenCode + `"tool":"bash","callID":"1","args":{"command":"ls","workdir":"sub"}}`, dir: "/w/sub",
+			want: call{Tool: "bash", Shell: "ls"}},
 		{agent: "opencode", payload: fromOpenCode + `"tool":"edit","args":{"filePath":"f","oldString":"o","newString":"n"}}`, want: edits("edit", part)},
 		{agent: "opencode", payload: fromOpenCode + `"tool":"github_create_issue","args":{}}`, want: mcp("github_create_issue", "", "github_create_issue")},
 		{agent: "opencode", payload: fromOpenCode + `"tool":"todowrite","args":{}}`, want: call{Tool: "todowrite"}},
 
-		{agent: "hermes", payload: fromHermes + `"tool_name":"terminal","tool_input":{"command":"ls"},"extra":{"tool_call_id":"1"}}`, want: call{Tool: "terminal", Shell: "ls"}},
-		{agent: "hermes", payload: fromHermes + `"tool_name":"patch","tool_input":{"mode":"replace","path":"f","old_string":"o","new_string":"n"}}`, want: edits("patch", part)},
+		{agent: "hermes", payload: fromHermes + `"tool_name":"terminal","tool_input":{"command":"ls"},"extra":{"tool_call_id":"1"}}`,
+			want: call{Tool: "terminal", Shell: "ls"}},
+		{agent: "hermes", payload: fromHermes + `"tool_name":"patch","tool_input":{"mode":"replace","path":"f","old_string":"o","new_string":"n"}}`,
+			want: edits("patch", part)},
 		{agent: "hermes", payload: fromHermes + `"tool_name":"patch","tool_input":{"mode":"patch","patch":"--- a/f\n+++ b/f\n@@\n-o\n+n"}}`,
 			want: edits("patch", event.Edit{Path: "/w/f", Old: "o\n", New: "n\n"})},
 		{agent: "hermes", payload: fromHermes + `"tool_name":"mcp_github_create_issue"}`, want: mcp("mcp_github_create_issue", "", "github_create_issue")},
 
-		{agent: "gemini", payload: fromGemini + `"tool_name":"run_shell_command","tool_input":{"command":"ls","dir_path":"/x"}}`, dir: "/x", want: call{Tool: "run_shell_command", Shell: "ls"}},
+		{agent: "gemini", payload: fromGemini + `"tool_name":"run_shell_command","tool_input":{"command":"ls","dir_path":"/x"}}`, dir: "/x",
+			want: call{Tool: "run_shell_command", Shell: "ls"}},
 		{agent: "gemini", payload: fromGemini + `"tool_name":"read_file","tool_input":{"file_path":"f"}}`, want: reads("read_file", "/w/f")},
-		{agent: "gemini", payload: fromGemini + `"tool_name":"mcp_gh_a_b","mcp_context":{"server_name":"gh","tool_name":"a_b"}}`, want: mcp("mcp_gh_a_b", "gh", "a_b")},
+		{agent: "gemini", payload: fromGemini + `"tool_name":"mcp_gh_a_b","mcp_context":{"server_name":"gh","tool_name":"a_b"}}`,
+			want: mcp("mcp_gh_a_b", "gh", "a_b")},
 
 		{agent: "copilot", payload: copilotShell, want: call{Tool: "bash", Shell: "ls"}},
 		{agent: "copilot", payload: fromCopilot + `"toolName":"bash","toolArgs":"{\"command\":\"ls\"}"}`, want: call{Tool: "bash", Shell: "ls"}},
@@ -91,14 +98,18 @@ func TestRecordedToolCalls(t *testing.T) {
 		{agent: "copilot", payload: fromCopilot + `"toolName":"gh-create_issue"}`, want: mcp("gh-create_issue", "", "gh-create_issue")},
 		{agent: "copilot", payload: fromCopilot + `"toolName":"report_intent"}`, want: call{Tool: "report_intent"}},
 
-		{agent: "cursor", payload: fromCursor + `"hook_event_name":"preToolUse","tool_name":"ApplyPatch","tool_input":"*** Begin Patch\n*** Delete File: f\n*** End Patch"}`,
+		{agent: "cursor", payload: fromCursor + `"hook_event_name":"preToolUse","tool_name":"ApplyPatch","tool_input":"*** Begin Patch\n*** Delete File: ` +
+			`f\n*** End Patch"}`,
 			want: edits("ApplyPatch", event.Edit{Path: "/w/f", Delete: true})},
-		{agent: "cursor", payload: fromCursor + `"hook_event_name":"preToolUse","tool_name":"EditNotebook","tool_input":{"target_notebook":"f","old_string":"o","new_string":"n"}}`,
+		{agent: "cursor", payload: fromCursor + `"hook_event_name":"preToolUse","tool_name":"EditNotebook","tool_input":{"target_notebook":"f","old_string":"o",` +
+			`"new_string":"n"}}`,
 			want: edits("EditNotebook", part)},
 		{agent: "cursor", payload: cursorShell, want: call{Tool: "Shell", Shell: "ls"}},
 		{agent: "cursor", payload: fromCursor + `"hook_event_name":"beforeReadFile","file_path":"/w/f","content":"c"}`, want: reads("Read", "/w/f")},
-		{agent: "cursor", payload: fromCursor + `"hook_event_name":"beforeMCPExecution","tool_name":"t","tool_input":"{}","command":"npx server"}`, want: call{Tool: "t", MCP: &event.MCP{Launch: "npx server", Tool: "t"}}},
-		{agent: "cursor", payload: fromCursor + `"hook_event_name":"preToolUse","tool_name":"Delete","tool_input":{"path":"f"}}`, want: edits("Delete", event.Edit{Path: "/w/f", Delete: true})},
+		{agent: "cursor", payload: fromCursor + `"hook_event_name":"beforeMCPExecution","tool_name":"t","tool_input":"{}","command":"npx server"}`,
+			want: call{Tool: "t", MCP: &event.MCP{Launch: "npx server", Tool: "t"}}},
+		{agent: "cursor", payload: fromCursor + `"hook_event_name":"preToolUse","tool_name":"Delete","tool_input":{"path":"f"}}`,
+			want: edits("Delete", event.Edit{Path: "/w/f", Delete: true})},
 	} {
 		want := event.Event{Agent: c.agent, Session: "s", Dir: "/w", Channel: c.agent, Call: c.want}
 		if strings.Contains(c.payload, `"preToolUse"`) {

@@ -35,11 +35,12 @@ func checkAgent(ctx context.Context, a install.Agent, target install.Target) []d
 		checks = append(checks, checkInstallation(ctx, a.Name, in)...)
 	}
 	for _, twin := range a.MissingTwins(target) {
-		checks = append(checks, doctor.Fail(a.Name, fmt.Sprintf("a rule for gh in %s does not hold for safegh, which lacks %s", twin.Source, twin.Rule),
-			"Run: "+installCommand(a.Name, twin.Project)))
+		detail := fmt.Sprintf("a rule for gh in %s does not hold for safegh, which lacks %s", twin.Source, twin.Rule)
+		checks = append(checks, doctor.Fail(a.Name, detail, "Run: "+installCommand(a.Name, twin.Project)))
 	}
 	if last, ok := agents.LastCall(a.Name); ok {
-		return append(checks, doctor.Pass(a.Name, fmt.Sprintf("it last called the hook at %s, %s ago", last.Format(time.DateTime), age(last))))
+		detail := fmt.Sprintf("it last called the hook at %s, %s ago", last.Format(time.DateTime), age(last))
+		return append(checks, doctor.Pass(a.Name, detail))
 	}
 	if !slices.ContainsFunc(installations, func(in install.Installation) bool { return in.Err == nil }) {
 		return checks
@@ -55,7 +56,8 @@ func checkInstallation(ctx context.Context, name string, in install.Installation
 	}
 	checks := []doctor.Check{doctor.Pass(name, "registered in "+in.File)}
 	if len(in.Missing) > 0 {
-		checks[0] = doctor.Fail(name, fmt.Sprintf("%s does not register the hook in full, for %s", in.File, strings.Join(in.Missing, ", ")), "Run: "+command)
+		detail := fmt.Sprintf("%s does not register the hook in full, for %s", in.File, strings.Join(in.Missing, ", "))
+		checks[0] = doctor.Fail(name, detail, "Run: "+command)
 	}
 	for _, o := range in.Obstacles {
 		checks = append(checks, doctor.Fail(name, "not trusted: "+o.Problem, o.Fix))

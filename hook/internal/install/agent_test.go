@@ -103,7 +103,8 @@ func TestOpenCodePlugin(t *testing.T) {
 		{name: "garbage", script: "echo '{'", outcome: "could not judge"},
 		{name: "timeout", script: "exec sleep 30", outcome: "no answer in 1000 ms"},
 		{name: "missing", outcome: "ENOENT"},
-		{name: "other events never block", script: "exit 1", outcome: "could not judge", events: []string{"chat.message", "session.created", "session.idle", "dispose"}},
+		{name: "other events never block", script: "exit 1", outcome: "could not judge",
+			events: []string{"chat.message", "session.created", "session.idle", "dispose"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			dir := t.TempDir()

@@ -30,7 +30,10 @@ var claudeSetup = setup{
 }
 
 func claudeList(path ...any) ruleList {
-	return ruleList{path: path, tools: []string{"Bash"}, user: agents.Claude.UserFiles, project: agents.Claude.ProjectFiles}
+	return ruleList{
+		path: path, tools: []string{"Bash"},
+		user: agents.Claude.UserFiles, project: agents.Claude.ProjectFiles,
+	}
 }
 
 func allowClaude(j *job) {

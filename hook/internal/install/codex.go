@@ -35,17 +35,22 @@ func codexObstacles(j *job, found []registration) []Obstacle {
 	top, _ := hooks.Get().(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(top)) {
 		if key != "hooks" && key != "description" {
-			obstacles = append(obstacles, Obstacle{fmt.Sprintf("Codex ignores all of %s because of the key %q", hooks.Path, key), "Remove that key."})
+			obstacles = append(obstacles, Obstacle{
+				Problem: fmt.Sprintf("Codex ignores all of %s because of the key %q", hooks.Path, key),
+				Fix:     "Remove that key.",
+			})
 		}
 	}
 	if err := config.Err(); err != nil {
 		return append(obstacles, Obstacle{"Codex's approvals cannot be read: " + err.Error(), "Correct that file."})
 	}
 	if j.Project && config.Get("projects", j.Checkout, "trust_level") != "trusted" {
-		obstacles = append(obstacles, Obstacle{"Codex does not trust this project", "Start codex here, and trust the folder."})
+		obstacles = append(obstacles,
+			Obstacle{"Codex does not trust this project", "Start codex here, and trust the folder."})
 	}
 	if slices.ContainsFunc(found, func(r registration) bool { return !codexApproved(config, hooks, r) }) {
-		obstacles = append(obstacles, Obstacle{"Codex skips a hook, without a word, until it is approved", "Start codex, enter /hooks and approve safegh's."})
+		obstacles = append(obstacles, Obstacle{"Codex skips a hook, without a word, until it is approved",
+			"Start codex, enter /hooks and approve safegh's."})
 	}
 	return obstacles
 }
@@ -62,8 +67,10 @@ func codexApproved(config, hooks *settings.File, r registration) bool {
 	}
 	hash := fmt.Sprintf("sha256:%x", sha256.Sum256(loose.Marshal(identity)))
 	dir := realpath.Of(filepath.Dir(hooks.Path))
-	return slices.ContainsFunc([]string{hooks.Path, filepath.Join(dir, filepath.Base(hooks.Path))}, func(path string) bool {
-		state, _ := config.Get("hooks", "state", fmt.Sprintf("%s:%s:%d:%d", path, name, r.path[2], r.path[4])).(map[string]any)
+	spellings := []string{hooks.Path, filepath.Join(dir, filepath.Base(hooks.Path))}
+	return slices.ContainsFunc(spellings, func(path string) bool {
+		group, place := r.path[2], r.path[4]
+		state, _ := config.Get("hooks", "state", fmt.Sprintf("%s:%s:%d:%d", path, name, group, place)).(map[string]any)
 		return state["trusted_hash"] == hash && state["enabled"] != false
 	})
 }

@@ -41,12 +41,15 @@ func allowCodex(j *job) {
 		inherited = j.userFile("rules/safegh.rules").Block()
 	}
 	for i, source := range sources {
+		isInherited := i >= own
 		for _, r := range ghRules(j, source) {
 			twin, restricts := r.forSafegh(), r.decision != "allow"
-			if slices.Contains(lines, twin) || i >= own && (!restricts || strings.Contains(inherited, twin)) {
+			needless := isInherited && (!restricts || strings.Contains(inherited, twin))
+			if needless || slices.Contains(lines, twin) {
 				continue
 			}
-			if lines = append(lines, twin); restricts && !strings.Contains(f.Block(), twin) {
+			lines = append(lines, twin)
+			if restricts && !strings.Contains(f.Block(), twin) {
 				j.twinned(source, twin)
 			}
 		}
@@ -60,11 +63,12 @@ func ghRules(j *job, f *settings.File) (rules []codexRule) {
 	const word = `(?:"[^"\\\n]*"|'[^'\\\n]*')`
 	const words = `(?:` + word + `|\[\s*(?:` + word + `\s*,?\s*)+\])`
 	const text = word + `|"(?:\\.|[^"\\])*"`
+	const list = `\[\s*(?P<program>` + words + `)(?P<rest>(?:\s*,\s*` + words + `)*)[\s,]*\]`
 	var (
 		textOrComment = regexp.MustCompile(text + `|#.*`)
-		call          = regexp.MustCompile(`(?m)^([ \t]*)prefix_rule\((?:` + text + `|[^)"'])*\)`)
-		pattern       = regexp.MustCompile(`[(,]\s*pattern\s*=\s*\[\s*(` + words + `)((?:\s*,\s*` + words + `)*)[\s,]*\]\s*[,)]`)
-		decision      = regexp.MustCompile(`[(,]\s*decision\s*=\s*(?:["'](allow|prompt|forbidden)["'])?`)
+		call          = regexp.MustCompile(`(?m)^(?P<indent>[ \t]*)prefix_rule\((?:` + text + `|[^)"'])*\)`)
+		pattern       = regexp.MustCompile(`[(,]\s*pattern\s*=\s*` + list + `\s*[,)]`)
+		decision      = regexp.MustCompile(`[(,]\s*decision\s*=\s*(?:["'](?P<name>allow|prompt|forbidden)["'])?`)
 		gh            = regexp.MustCompile(`["'/]gh["']`)
 		lineBreak     = regexp.MustCompile(`\s*\n\s*`)
 	)
@@ -78,14 +82,18 @@ func ghRules(j *job, f *settings.File) (rules []codexRule) {
 	for _, match := range call.FindAllStringSubmatch(code, -1) {
 		r, p := codexRule{decision: "allow"}, pattern.FindStringSubmatch(match[0])
 		if d := decision.FindStringSubmatch(match[0]); d != nil {
-			r.decision = d[1]
+			r.decision = d[decision.SubexpIndex("name")]
 		}
+		restricts := r.decision != "allow"
+		indented := match[call.SubexpIndex("indent")] != ""
 		switch {
-		case p != nil && !gh.MatchString(p[1]):
-		case p == nil || r.decision == "":
-			unread = unread || r.decision != "allow" && gh.MatchString(code)
-		case r.decision != "allow" || match[1] == "": // an indented rule may never be reached
-			r.rest = lineBreak.ReplaceAllString(p[2], " ")
+		case p != nil && !gh.MatchString(p[pattern.SubexpIndex("program")]): // it is for another program
+		case p == nil || r.decision == "": // it is computed
+			if restricts && gh.MatchString(code) {
+				unread = true
+			}
+		case restricts || !indented: // an indented rule may never be reached
+			r.rest = lineBreak.ReplaceAllString(p[pattern.SubexpIndex("rest")], " ")
 			rules = append(rules, r)
 		}
 	}

@@ -54,6 +54,7 @@ func allowCursor(j *job) {
 			editor.Include(settings.Path{"terminalAllowlist"}, prefix)
 		}
 	} else {
-		j.note("To skip the editor's prompts, add these to the command allowlist in its settings: %s.", strings.Join(j.prefixes(), ", "))
+		j.note("To skip the editor's prompts, add these to the command allowlist in its settings: %s.",
+			strings.Join(j.prefixes(), ", "))
 	}
 }

@@ -188,6 +188,7 @@ func (e *entries) remove(j *job, f *settings.File) {
 		}
 	}
 	if shifted && e.positional {
-		j.note("%s approves hooks by their place in the file, so those that followed safegh's need approval again.", j.Title())
+		j.note("%s approves hooks by their place in the file, so those that followed safegh's need approval again.",
+			j.Title())
 	}
 }

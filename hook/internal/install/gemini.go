@@ -55,7 +55,10 @@ func geminiObstacles(j *job, found []registration) []Obstacle {
 			name, _ := hooks.Get(r.path.To("name")...).(string)
 			return slices.Contains(disabled, any(name)) || slices.Contains(disabled, any(r.line))
 		}) {
-			obstacles = append(obstacles, Obstacle{fmt.Sprintf(`"hooksConfig.disabled" in %s lists it`, f.Path), "Take it off that list."})
+			obstacles = append(obstacles, Obstacle{
+				Problem: fmt.Sprintf(`"hooksConfig.disabled" in %s lists it`, f.Path),
+				Fix:     "Take it off that list.",
+			})
 		}
 	}
 	return obstacles

@@ -21,7 +21,11 @@ func allowGemini(j *job) {
 	if j.AllowAll = j.AllowAll || strings.Contains(f.Block(), allowAllComment); j.AllowAll {
 		rule = allowAllComment + rule
 	}
-	f.SetBlock("# %s", geminiTwins(j, f.Block())+rule+"commandPrefix = [\n  \""+strings.Join(j.prefixes(), "\",\n  \"")+"\",\n]\n")
+	rule += "commandPrefix = [\n"
+	for _, prefix := range j.prefixes() {
+		rule += `  "` + prefix + "\",\n"
+	}
+	f.SetBlock("# %s", geminiTwins(j, f.Block())+rule+"]\n")
 	f.Get() // the user's own part may not be TOML, or may clash with this
 }
 
@@ -37,10 +41,13 @@ func geminiTwins(j *job, block string) (twins string) {
 			if len(commands) == 0 || err != nil {
 				continue
 			}
-			if twins += string(text) + "\n"; rule["decision"] != "allow" {
-				if restricted = true; !strings.Contains(block, string(text)) {
-					j.twinned(source, rule.Text("decision")+" for "+strings.Join(commands, ", "))
-				}
+			twins += string(text) + "\n"
+			if rule["decision"] == "allow" {
+				continue
+			}
+			restricted = true
+			if !strings.Contains(block, string(text)) {
+				j.twinned(source, rule.Text("decision")+" for "+strings.Join(commands, ", "))
 			}
 		}
 	}
@@ -59,9 +66,10 @@ func geminiTwin(rule object) (twin object, commands []string) {
 			twin["commandPrefix"] = slices.Clone(commands)
 		}
 	}
-	program := regexp.MustCompile(`(^|[\^(|:"]|\\b)gh($|[^\w-])`)
+	program := regexp.MustCompile(`(?P<before>^|[\^(|:"]|\\b)gh(?P<after>$|[^\w-])`)
 	for _, key := range []string{"commandRegex", "argsPattern"} {
-		if respelled := program.ReplaceAllString(rule.Text(key), "${1}safegh$2"); respelled != rule.Text(key) {
+		respelled := program.ReplaceAllString(rule.Text(key), "${before}safegh${after}")
+		if respelled != rule.Text(key) {
 			commands, twin[key] = append(commands, respelled), respelled
 		}
 	}

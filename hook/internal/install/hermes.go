@@ -40,9 +40,11 @@ func hermesObstacles(j *job, found []registration) []Obstacle {
 	allowlist, _ := j.userFile(j.UserFiles[1]).Get().(map[string]any)
 	approvals := object(allowlist).Objects("approvals")
 	for _, r := range found {
+		approves := func(a object) bool { return a["event"] == r.event && a["command"] == r.line }
 		// A Hermes that is too old to know an event never asks about it.
-		if r.event != agents.HermesVerify && !slices.ContainsFunc(approvals, func(a object) bool { return a["event"] == r.event && a["command"] == r.line }) {
-			return append(obstacles, Obstacle{"Hermes skips a hook until it is approved", "Start hermes in a terminal, and approve safegh's when it asks."})
+		if r.event != agents.HermesVerify && !slices.ContainsFunc(approvals, approves) {
+			return append(obstacles, Obstacle{"Hermes skips a hook until it is approved",
+				"Start hermes in a terminal, and approve safegh's when it asks."})
 		}
 	}
 	return obstacles

@@ -52,7 +52,8 @@ func Install(ctx context.Context, opts Options) ([]Report, error) {
 			parts = append(parts, part{a.Title(), a.Name, a.Install})
 		}
 	}
-	none := "no coding agent was found, by its settings folder or on PATH; one can be named: " + strings.Join(agents.Names(), ", ")
+	none := "no coding agent was found, by its settings folder or on PATH; one can be named: " +
+		strings.Join(agents.Names(), ", ")
 	found := len(parts) > 0
 	if opts.Project {
 		parts = append(parts, rulebookPart(rulebook.Write))
@@ -92,7 +93,8 @@ func Uninstall(ctx context.Context, opts Options) ([]Report, error) {
 	return reports, err
 }
 
-// projectsLeft names the checkouts that register the hook with a chosen agent: the present one, and those with a receipt.
+// projectsLeft names the checkouts that register the hook with a chosen agent:
+// the present one, and those with a receipt.
 func projectsLeft(chosen []Agent, target Target) (notes []string) {
 	roots := []string{target.Checkout}
 	for _, name := range settings.Receipts() {
@@ -107,8 +109,8 @@ func projectsLeft(chosen []Agent, target Target) (notes []string) {
 			}
 		}
 		if len(names) > 0 {
-			notes = append(notes, fmt.Sprintf("A checkout still registers the hook. This removes it: cd %s && safegh uninstall --project %s",
-				printable.Command(target.Checkout), strings.Join(names, " ")))
+			line := "cd " + printable.Command(target.Checkout) + " && safegh uninstall --project " + strings.Join(names, " ")
+			notes = append(notes, "A checkout still registers the hook. This removes it: "+line)
 		}
 	}
 	return notes
@@ -146,7 +148,8 @@ func carryOut(ctx context.Context, parts []part, target Target, dryRun bool) ([]
 	}
 	var shelf string
 	if target.Project { // in git's own folder, a backup cannot be committed
-		gitDir, err := exec.CommandContext(ctx, "git", "-C", target.Checkout, "--git-dir=.git", "rev-parse", "--absolute-git-dir").Output()
+		git := exec.CommandContext(ctx, "git", "-C", target.Checkout, "--git-dir=.git", "rev-parse", "--absolute-git-dir")
+		gitDir, err := git.Output()
 		if err != nil {
 			return nil, fmt.Errorf("git does not name its folder in %s: %w", target.Checkout, err)
 		}
@@ -160,18 +163,20 @@ func carryOut(ctx context.Context, parts []part, target Target, dryRun bool) ([]
 			p.receipt += " " + target.Checkout
 		}
 		plan, err := settings.NewPlan(p.receipt)
-		if err == nil {
-			if target.Project {
-				plan.Shelve(target.Checkout, shelf)
-			}
-			r.Notes = p.plan(plan, target)
-			r.Changes, r.Problems = plan.Changes(), plan.Problems()
-			if !dryRun {
-				r.Changes, err = plan.Apply()
-				defer plan.Tidy()
-			}
-		}
 		if err != nil {
+			r.Problems = []error{err}
+			continue
+		}
+		if target.Project {
+			plan.Shelve(target.Checkout, shelf)
+		}
+		r.Notes = p.plan(plan, target)
+		r.Changes, r.Problems = plan.Changes(), plan.Problems()
+		if dryRun {
+			continue
+		}
+		defer plan.Tidy()
+		if r.Changes, err = plan.Apply(); err != nil {
 			r.Problems, r.Notes = append(r.Problems, err), nil
 		}
 	}

@@ -105,7 +105,8 @@ func TestContainCases(t *testing.T) {
 		{"and mended", hide + contain + "safegh install claude --contain --project; safegh doctor", scenario.Says("exit 0", "/opt/log, now runs inside")},
 		{"safegh-run has moved", copied + "safegh doctor", scenario.Says("exit 1", "a safegh-run that is gone")},
 		{"and is followed", copied + "safegh install; safegh doctor", scenario.Says("exit 0")},
-		{"and can be removed", copied + "safegh install >~/out; echo >>~/.claude/settings.json; safegh uninstall >~/out; [ ! -e ~/.claude/settings.json ]", scenario.Says("exit 0")},
+		{"and can be removed", copied + "safegh install >~/out; echo >>~/.claude/settings.json; safegh uninstall >~/out; [ ! -e ~/.claude/settings.json ]",
+			scenario.Says("exit 0")},
 		{"no safegh-run", alone + "safegh install claude --contain", scenario.Says("exit 1", "safegh-run is neither beside", "!created")},
 		{"which a plain install does not need", alone + "safegh install claude; safegh doctor", scenario.Says("exit 0", "nothing caps a command")},
 		{"no record", "mkdir ~/.claude; echo '" + prefixSetting("/opt/log") + "' >~/.claude/settings.json; " + contain +

@@ -35,7 +35,8 @@ func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 		{name: "imported already", before: "echo 'See @./AGENTS.md first' >CLAUDE.md", holds: files{"CLAUDE.md": {"!safegh"}}},
 		{name: "only mentioned", before: "printf '`@AGENTS.md` a@AGENTS.md @docs/AGENTS.md\n\n```\n@AGENTS.md\n```\n<!-- @AGENTS.md -->\n' >CLAUDE.md",
 			holds: files{"CLAUDE.md": {"-->\n@AGENTS.md\n"}}},
-		{name: "in .claude", before: "mkdir .claude; echo mine >.claude/CLAUDE.md", holds: files{".claude/CLAUDE.md": {"mine", "\n@../AGENTS.md\n"}}, absent: "CLAUDE.md"},
+		{name: "in .claude", before: "mkdir .claude; echo mine >.claude/CLAUDE.md", holds: files{".claude/CLAUDE.md": {"mine", "\n@../AGENTS.md\n"}},
+			absent: "CLAUDE.md"},
 		{name: "imported in .claude", before: "mkdir .claude; echo @../AGENTS.md >.claude/CLAUDE.md; echo mine >CLAUDE.md", holds: files{"CLAUDE.md": {"!safegh"}}},
 		{name: "a link to AGENTS.md", before: "echo ours >AGENTS.md; ln -s AGENTS.md CLAUDE.md", holds: files{"CLAUDE.md": {"ours", block, "!@AGENTS"}}},
 		{name: "a link to CLAUDE.md", before: "echo ours >CLAUDE.md; ln -s CLAUDE.md AGENTS.md", holds: files{"CLAUDE.md": {"ours", block, "!@AGENTS"}}},
@@ -99,8 +100,10 @@ func TestRulebookCases(t *testing.T) {
 	}{
 		{"no agent", "safegh install --project", scenario.Says("exit 0", "AGENTS.md", "No hook is registered")},
 		{"not for the user", "safegh install claude && [ ! -e AGENTS.md ]", scenario.Says("exit 0", "!AGENTS.md")},
-		{"in a clone", install + "rm -r ~/.local/state; safegh uninstall --project && [ ! -e AGENTS.md -a ! -e .claude/skills/fact-check/SKILL.md ]", scenario.Says("exit 0")},
-		{"a link out of the checkout", `echo mine >~/rc; ln -s ~/rc AGENTS.md; safegh install --project; echo "$? $(cat ~/rc)."`, scenario.Says("outside the checkout", "1 mine.")},
+		{"in a clone", install + "rm -r ~/.local/state; safegh uninstall --project && [ ! -e AGENTS.md -a ! -e .claude/skills/fact-check/SKILL.md ]",
+			scenario.Says("exit 0")},
+		{"a link out of the checkout", `echo mine >~/rc; ln -s ~/rc AGENTS.md; safegh install --project; echo "$? $(cat ~/rc)."`,
+			scenario.Says("outside the checkout", "1 mine.")},
 		{"a loop of links", "ln -s CLAUDE.md AGENTS.md; ln -s AGENTS.md CLAUDE.md; safegh install --project", scenario.Says("exit 1", "AGENTS.md: too many levels")},
 		{"an open block", install + "sed '/safegh: end/d' AGENTS.md >a; mv a AGENTS.md; safegh install --project", scenario.Says("exit 1", "is missing")},
 

@@ -22,10 +22,12 @@ func TestRulesForGhHoldForSafegh(t *testing.T) {
 		says, holds      []string // see expectText
 	}{
 		{name: "Claude Code", file: claude, text: `{"permissions":{"deny":["Bash(gh repo delete *)","Bash(ghc *)","Read(gh)"],"ask":["Bash(gh:*)"]}}`,
-			says: scenario.Says(told + ": Bash(safegh repo delete *)"), holds: scenario.Says(`"Read(gh)", "Bash(safegh repo delete *)"]`, `"Bash(gh:*)", "Bash(safegh:*)"]`)},
+			says:  scenario.Says(told + ": Bash(safegh repo delete *)"),
+			holds: scenario.Says(`"Read(gh)", "Bash(safegh repo delete *)"]`, `"Bash(gh:*)", "Bash(safegh:*)"]`)},
 		{name: "Cursor", file: ".cursor/cli-config.json", text: `{"permissions":{"deny":["Shell(gh:pr merge*)","Shell(rm)"]}}`,
 			says: scenario.Says(told), holds: scenario.Says(`"Shell(rm)", "Shell(safegh:pr merge*)"]`)},
-		{name: "Hermes", file: ".hermes/config.yaml", text: "approvals:\n  deny:\n  - gh pr merge*\n  - ghost*\n", says: scenario.Says(told), holds: scenario.Says("ghost*\n  - safegh pr merge*\nhooks")},
+		{name: "Hermes", file: ".hermes/config.yaml", text: "approvals:\n  deny:\n  - gh pr merge*\n  - ghost*\n", says: scenario.Says(told),
+			holds: scenario.Says("ghost*\n  - safegh pr merge*\nhooks")},
 
 		{name: "Codex", file: codex, result: codexOwn, text: `prefix_rule(pattern=["gh", "pr"])
 prefix_rule(
@@ -44,17 +46,22 @@ if False:
 			says: scenario.Says("computes a rule"), holds: scenario.Says("!forbidden")},
 
 		{name: "Gemini CLI", file: gemini, result: geminiOwn, text: shell("commandPrefix = ['rm', 'gh pr']\ndecision = 'deny'\npriority = 7") +
-			shell("commandPrefix = 'gh pr view'\ndecision = 'allow'\npriority = 8") + shell("commandRegex = '(gh|glab) api .*gh-pages'\ndecision = 'ask_user'\npriority = 9"),
-			says: scenario.Says(told + ": deny for safegh pr"), holds: scenario.Says("['safegh pr']\ndecision = 'deny'\npriority = 7", "['safegh pr view']", "(safegh|glab) api .*gh-pages", "priority = 0", "!rm")},
-		{name: "Gemini CLI only allows", file: gemini, result: geminiOwn, text: shell("commandPrefix = 'gh api'\ndecision = 'allow'\npriority = 8"), says: scenario.Says("!" + told), holds: scenario.Says("!api")},
-		{name: "Gemini CLI's list", file: ".gemini/settings.json", text: `{"tools":{"exclude":["run_shell_command(gh)"]}}`, says: scenario.Says(told), holds: scenario.Says("run_shell_command(safegh)")},
+			shell("commandPrefix = 'gh pr view'\ndecision = 'allow'\npriority = 8") + shell("commandRegex = '(gh|glab) api .*gh-pages'\ndecision = 'ask_user'\n"+
+			"priority = 9"),
+			says:  scenario.Says(told + ": deny for safegh pr"),
+			holds: scenario.Says("['safegh pr']\ndecision = 'deny'\npriority = 7", "['safegh pr view']", "(safegh|glab) api .*gh-pages", "priority = 0", "!rm")},
+		{name: "Gemini CLI only allows", file: gemini, result: geminiOwn, text: shell("commandPrefix = 'gh api'\ndecision = 'allow'\npriority = 8"),
+			says: scenario.Says("!" + told), holds: scenario.Says("!api")},
+		{name: "Gemini CLI's list", file: ".gemini/settings.json", text: `{"tools":{"exclude":["run_shell_command(gh)"]}}`, says: scenario.Says(told),
+			holds: scenario.Says("run_shell_command(safegh)")},
 
 		{name: "OpenCode", file: opencode, text: bash(`"gh api *":"allow","gh pr *":"deny","gh pr view *":"allow","* --web":"deny"`), says: scenario.Says(told),
 			holds: scenario.Says(`"gh pr *":"deny", "safegh pr *": "deny","gh pr view *":"allow", "safegh pr view *": "allow","* --web":"deny"}`, "!safegh api")},
 		{name: "OpenCode's rule for safegh stands", file: opencode, text: bash(`"safegh *":"deny","gh pr *":"ask"`), holds: scenario.Says("!safegh pr")},
 		{name: "OpenCode's wildcards have the last word", file: opencode, text: bash(`"*":"ask","* --repo *":"deny"`),
 			holds: scenario.Says(`"*":"ask", "safegh pr reply *": "allow",`, `"allow","* --repo *":"deny"}`)},
-		{name: "OpenCode denies by default", file: opencode, text: bash(`"*":"deny","git *":"allow"`), says: scenario.Says("no allow rule was added"), holds: scenario.Says("!safegh")},
+		{name: "OpenCode denies by default", file: opencode, text: bash(`"*":"deny","git *":"allow"`), says: scenario.Says("no allow rule was added"),
+			holds: scenario.Says("!safegh")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			m := withoutAgents(t)

@@ -13,7 +13,10 @@ func (j *job) obstacles(f *settings.File, found []registration) []Obstacle {
 	var obstacles []Obstacle
 	for _, liberty := range j.setup.rejects {
 		if f.Takes(liberty) {
-			obstacles = append(obstacles, Obstacle{fmt.Sprintf("%s cannot read %s, which has %s", j.Title(), f.Path, liberty), "Save it as plain JSON."})
+			obstacles = append(obstacles, Obstacle{
+				Problem: fmt.Sprintf("%s cannot read %s, which has %s", j.Title(), f.Path, liberty),
+				Fix:     "Save it as plain JSON.",
+			})
 		}
 	}
 	if j.setup.obstacles != nil {

@@ -7,99 +7,159 @@ import (
 	"github.com/safegh/safegh/hook/internal/settings"
 )
 
-// allowOpenCode adds rules only where the shell asks: without rules OpenCode allows
-// every command. The last match wins, so they go right after the rule for all
-// commands, and each of the user's narrower rules still has the last word.
+// OpenCode's config maps patterns of commands to actions, under permission.bash. The last pattern
+// that matches a command wins, and files are merged in order, so the place of a rule is part of its meaning.
+const (
+	allowAction  = "allow"
+	denyAction   = "deny"
+	everyCommand = "*"
+)
+
+// openCodeConfigs are the files of one level, the user's or a project's, in the order in which they are merged.
+var openCodeConfigs = []string{"opencode.json", "opencode.jsonc"}
+
+func shellRules() settings.Path { return settings.Path{"permission", "bash"} }
+
+// allowOpenCode adds the twins, and then the allow rules if the shell asks before each command.
+// Without any rule OpenCode allows every command.
 func allowOpenCode(j *job) {
-	names := []string{"opencode.json", "opencode.jsonc"}
-	layers := j.layers(names, nil) // in the order in which they are merged
+	layers := j.layers(openCodeConfigs, nil)
 	if j.Project {
-		layers = j.layers(names, names)
+		layers = j.layers(openCodeConfigs, openCodeConfigs)
 	}
-	own := layers[len(layers)-len(names):]
-	for _, f := range own {
-		if twinOpenCode(j, f); f.Err() != nil {
-			f.Refuse(nil)
+	editable := layers[len(layers)-len(openCodeConfigs):]
+	for _, f := range editable {
+		twinOpenCode(j, f)
+		if f.Err() != nil {
+			f.Refuse(nil) // to have it reported
 		}
 	}
-	var decides *settings.File
-	for _, f := range layers {
-		if shellDefault(f) != nil {
-			decides = f
-		}
-	}
-	if decides == nil || shellDefault(decides) == "allow" {
+
+	decider, action := shellDefault(layers)
+	if decider == nil || action == allowAction {
 		return
 	}
-	if shellDefault(decides) == "deny" {
-		j.note("%s denies each command that it does not list, so no allow rule was added. You can list these: %s.", decides.Path, strings.Join(j.prefixes(), ", "))
+	if action == denyAction {
+		j.note("%s denies each command that it does not list, so no allow rule was added. You can list these: %s.",
+			decider.Path, strings.Join(j.prefixes(), ", "))
 		return
 	}
-	f := decides
-	if !slices.Contains(own, f) {
-		if f = own[0]; own[1].Text() != "" {
-			f = own[1]
-		}
-	}
+
+	f := fileForAllowRules(editable, decider)
 	for _, earlier := range layers[:slices.Index(layers, f)] {
-		for _, pattern := range earlier.Keys("permission", "bash") {
-			if earlier.Get("permission", "bash", pattern) != "allow" && mayCoverSafegh(pattern) {
-				j.note("%s has its own rule for %q, which rules in %s would override, so none was added.", earlier.Path, pattern, f.Path)
-				return
+		if pattern, found := restrictionOnSafegh(earlier); found {
+			j.note("%s has its own rule for %q, which rules in %s would override, so none was added.",
+				earlier.Path, pattern, f.Path)
+			return
+		}
+	}
+	addAllowRules(f, j.prefixes())
+}
+
+// shellDefault returns what happens to a command that no narrower rule matches, and the file that says so, or nil.
+func shellDefault(layers []*settings.File) (decider *settings.File, action string) {
+	narrowestFirst := []settings.Path{
+		{"permission", "bash", everyCommand},
+		{"permission", "bash"},
+		{"permission", "*"},
+		{"permission"},
+	}
+	for _, f := range slices.Backward(layers) {
+		for _, path := range narrowestFirst {
+			if action, ok := f.Get(path...).(string); ok {
+				return f, action
 			}
 		}
 	}
-	bash, previous := settings.Path{"permission", "bash"}, "*"
-	f.Spread(bash[:1], "*")
-	f.Spread(bash, "*")
-	for _, prefix := range j.prefixes() {
-		if rule := bash.To(prefix + " *"); f.Get(rule...) == nil {
-			f.DefaultAfter(previous, rule, "allow")
-			previous = prefix + " *"
-		}
-	}
+	return nil, ""
 }
 
-// shellDefault returns what a config does with a command that no narrower rule matches, or nil.
-func shellDefault(f *settings.File) any {
-	for _, path := range []settings.Path{{"permission", "bash", "*"}, {"permission", "bash"}, {"permission", "*"}, {"permission"}} {
-		if action, ok := f.Get(path...).(string); ok {
-			return action
-		}
+// fileForAllowRules prefers the file that makes the shell ask, and then one that exists.
+func fileForAllowRules(editable []*settings.File, decider *settings.File) *settings.File {
+	plain, withComments := editable[0], editable[1]
+	switch {
+	case slices.Contains(editable, decider):
+		return decider
+	case withComments.Text() != "":
+		return withComments
 	}
-	return nil
+	return plain
 }
 
-// mayCoverSafegh reports whether a narrower pattern than "*", or its twin, can match a safegh command.
+// restrictionOnSafegh returns a pattern of f's that asks before some safegh commands, or denies them.
+func restrictionOnSafegh(f *settings.File) (pattern string, found bool) {
+	for _, pattern := range f.Keys(shellRules()...) {
+		restricts := f.Get(shellRules().To(pattern)...) != allowAction
+		if restricts && pattern != everyCommand && mayCoverSafegh(pattern) {
+			return pattern, true
+		}
+	}
+	return "", false
+}
+
+// mayCoverSafegh reports whether a pattern, or its twin, can match a safegh command.
 func mayCoverSafegh(pattern string) bool {
 	pattern, _ = twinOf(pattern)
+	if strings.HasPrefix(pattern, "safegh") {
+		return true
+	}
 	wildcard := strings.IndexAny(pattern, "*?")
-	return strings.HasPrefix(pattern, "safegh") || pattern != "*" && wildcard >= 0 && strings.HasPrefix("safegh", pattern[:wildcard])
+	return wildcard >= 0 && strings.HasPrefix("safegh", pattern[:wildcard]) // as in "s*"
 }
 
-// twinOpenCode puts a twin right after each rule that restricts gh, and after each
-// later exception. Only a denial may follow a restriction that the user wrote for safegh.
+// addAllowRules puts them right after the rule for every command, so that each of
+// the user's narrower rules still has the last word.
+func addAllowRules(f *settings.File, prefixes []string) {
+	// "permission": "ask" and "bash": "ask" are short for objects with one key.
+	f.Spread(settings.Path{"permission"}, "*")
+	f.Spread(shellRules(), everyCommand)
+	previous := everyCommand
+	for _, prefix := range prefixes {
+		pattern := prefix + " *"
+		if rule := shellRules().To(pattern); f.Get(rule...) == nil {
+			f.DefaultAfter(previous, rule, allowAction)
+			previous = pattern
+		}
+	}
+}
+
+// twinOpenCode puts a twin right after each rule that restricts gh, and after each later exception to one.
 func twinOpenCode(j *job, f *settings.File) {
-	bash := settings.Path{"permission", "bash"}
-	var twins []string
-	ghRestricted, safeghRestricted := false, false
-	for _, pattern := range f.Keys(bash...) {
-		action, _ := f.Get(bash.To(pattern)...).(string)
-		twin, ok := twinOf(pattern)
-		if !ok {
-			safeghRestricted = safeghRestricted || strings.HasPrefix(pattern, "safegh") && action != "allow" && !slices.Contains(twins, pattern)
+	var (
+		twins            []string
+		ghRestricted     bool // by a rule so far
+		safeghRestricted bool // by a rule so far that the user wrote for safegh itself
+	)
+	for _, pattern := range f.Keys(shellRules()...) {
+		action, _ := f.Get(shellRules().To(pattern)...).(string)
+		restricts := action != allowAction
+		twin, isForGh := twinOf(pattern)
+		if !isForGh {
+			isUsersForSafegh := strings.HasPrefix(pattern, "safegh") && !slices.Contains(twins, pattern)
+			if isUsersForSafegh && restricts {
+				safeghRestricted = true
+			}
 			continue
 		}
-		if ghRestricted = ghRestricted || action != "allow"; !ghRestricted || action == "" || safeghRestricted && action != "deny" {
-			continue
+		if restricts {
+			ghRestricted = true
 		}
-		path := bash.To(twin)
-		if twins = append(twins, twin); f.Added(path) && f.Get(path...) != action {
-			f.Remove(path)
+		mayLoosenUsersRule := safeghRestricted && action != denyAction
+		if ghRestricted && action != "" && !mayLoosenUsersRule {
+			twins = append(twins, twin)
+			placeTwin(j, f, pattern, twin, action)
 		}
-		if f.Get(path...) == nil {
-			f.DefaultAfter(pattern, path, action)
-			j.twinned(f, action+" for "+twin)
-		}
+	}
+}
+
+// placeTwin replaces a rule of that pattern that safegh added, and leaves one that the user wrote.
+func placeTwin(j *job, f *settings.File, original, twin, action string) {
+	path := shellRules().To(twin)
+	if f.Added(path) && f.Get(path...) != action {
+		f.Remove(path)
+	}
+	if f.Get(path...) == nil {
+		f.DefaultAfter(original, path, action)
+		j.twinned(f, action+" for "+twin)
 	}
 }

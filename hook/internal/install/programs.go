@@ -44,7 +44,8 @@ func ownPath() (string, error) {
 		}
 	}
 	if !utf8.ValidString(path) || strings.ContainsFunc(path, unicode.IsControl) {
-		return "", errors.New("safegh's own path has characters that a settings file cannot hold; it can be installed from another folder")
+		return "", errors.New("safegh's own path has characters that a settings file cannot hold; " +
+			"it can be installed from another folder")
 	}
 	return path, nil
 }

@@ -138,6 +138,7 @@ func (j *job) noteTwins() {
 		return
 	}
 	for _, twin := range without(j.MissingTwins(j.Target), j.twins) {
-		j.note("A rule for gh in %s does not hold for safegh. This adds %s: safegh install %s --project", twin.Source, twin.Rule, j.Name)
+		j.note("A rule for gh in %s does not hold for safegh. This adds %s: safegh install %s --project", twin.Source,
+			twin.Rule, j.Name)
 	}
 }

@@ -49,7 +49,7 @@ func Examine(checkout string) []doctor.Check {
 			checks = append(checks, doctor.Note(checkName, detail, "Move those that are for every agent to AGENTS.md."))
 		}
 	}
-	if rules.Block() != "" && !strings.Contains(rules.Block(), rulebookText) {
+	if rules.Block() != "" && !strings.Contains(rules.Block(), rulebookText()) {
 		detail := "safegh's block in AGENTS.md has been edited, or is from another version"
 		checks = append(checks, doctor.Note(checkName, detail, reinstall))
 	}

@@ -55,7 +55,7 @@ func (b book) editable(f *settings.File) *settings.File {
 func Write(plan *settings.Plan, checkout string) (notes []string) {
 	b := open(plan, checkout)
 	rules := b.editable(b.file(rulesFile))
-	rules.SetBlock(settings.MarkdownComment, rulebookText)
+	rules.SetBlock(settings.MarkdownComment, rulebookText())
 	if rules.Err() == nil && !b.reachesClaude() {
 		f := b.editable(b.claudeFile())
 		path, _ := filepath.Rel(filepath.Dir(f.Path), filepath.Join(b.root, rulesFile)) // both are absolute

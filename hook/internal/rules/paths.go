@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,29 +20,59 @@ import (
 // The guards compare paths only through it, because letter case matters on some file systems and not on others.
 type resolver struct {
 	*realpath.Disk
-	folders map[string]string
+	folders map[string]folder
 }
 
 func newResolver(disk *realpath.Disk) resolver {
-	return resolver{Disk: disk, folders: map[string]string{}}
+	return resolver{Disk: disk, folders: map[string]folder{}}
 }
 
 // entry resolves all but the last name: it is what removing path would remove.
 func (r resolver) entry(path string) string {
 	dir, name := filepath.Split(path)
-	if _, known := r.folders[dir]; !known {
-		r.folders[dir] = realpath.Of(dir)
+	return filepath.Join(r.folder(dir).path, name)
+}
+
+// A folder is one without links.
+type folder struct {
+	path    string
+	missing bool // so nothing in it is a link
+}
+
+// folder resolves dir from the folder above, so that each is looked at once.
+func (r resolver) folder(dir string) folder {
+	const longestPath = 4096
+	f, known := r.folders[dir]
+	if known {
+		return f
 	}
-	return filepath.Join(r.folders[dir], name)
+	if path := strings.TrimRight(dir, "/"); filepath.IsAbs(path) && len(path) < longestPath {
+		f.path, f.missing = r.follow(path)
+	} else {
+		f.path = realpath.Of(dir)
+	}
+	r.folders[dir] = f
+	return f
 }
 
 // target is what writing to path would write.
 func (r resolver) target(path string) string {
-	path = r.entry(path)
-	if _, err := os.Readlink(path); err == nil {
-		return realpath.Of(path)
-	}
+	path, _ = r.follow(path)
 	return path
+}
+
+func (r resolver) follow(path string) (resolved string, missing bool) {
+	dir, name := filepath.Split(path)
+	above := r.folder(dir)
+	path = filepath.Join(above.path, name)
+	if above.missing && name != ".." {
+		return path, true
+	}
+	_, err := os.Readlink(path)
+	if err == nil {
+		return realpath.Of(path), false
+	}
+	return path, errors.Is(err, os.ErrNotExist)
 }
 
 // An area is a file or folder, in each of its spellings. A spelling is a list of names, from the root down.

@@ -34,7 +34,8 @@ func (f *File) setBlock(opening, body, closing string) {
 	if f.err != nil {
 		return
 	}
-	block := strings.Replace(opening, "%s", blockStart, 1) + "\n" + body + strings.Replace(closing, "%s", blockEnd, 1) + "\n"
+	block := strings.Replace(opening, "%s", blockStart, 1) + "\n" + body +
+		strings.Replace(closing, "%s", blockEnd, 1) + "\n"
 	if start > 0 && f.text[start-1] != '\n' {
 		block = "\n" + block
 	}

@@ -87,7 +87,8 @@ func (f *File) after() string {
 }
 
 func (f *File) changed() bool {
-	return f.err == nil && (f.after() != f.before || f.deleted && f.existed)
+	removed := f.deleted && f.existed
+	return f.err == nil && (removed || f.after() != f.before)
 }
 
 // asWritten reports whether nobody has changed the file since safegh did.
@@ -124,7 +125,8 @@ func (f *File) Undo(remove func()) {
 	for _, a := range slices.Backward(added) {
 		f.takeBack(a)
 	}
-	ours := f.removeBlock() && f.record.Written == "" || f.record.Created
+	hadUnrecordedBlock := f.removeBlock() && f.record.Written == ""
+	ours := hadUnrecordedBlock || f.record.Created
 	if rest := strings.Join(strings.Fields(f.text), ""); ours && (rest == "" || rest == "{}" || rest == frontMatter) {
 		f.text, f.deleted = "", true
 	}

@@ -129,7 +129,8 @@ func findJSON(text string, path Path) (jsonSpot, error) {
 	}
 	spot := jsonSpot{Value: &root, unit: "  ", newline: newline(text)}
 	if top := items(&root); len(top) > 0 && top[0].startsLine() {
-		spot.unit = cmp.Or(strings.TrimPrefix(indentAt(text, top[0].first.StartOffset), indentAt(text, root.StartOffset)), spot.unit)
+		inner, outer := indentAt(text, top[0].first.StartOffset), indentAt(text, root.StartOffset)
+		spot.unit = cmp.Or(strings.TrimPrefix(inner, outer), spot.unit)
 	} else if len(top) > 0 && !strings.Contains(text[root.StartOffset:root.EndOffset], "\n") {
 		spot.unit = ""
 	}

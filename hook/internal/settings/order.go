@@ -44,7 +44,8 @@ func (f *File) DefaultAfter(previous string, path Path, value any) {
 		gap, at := string(follower.BeforeExtra), follower.StartOffset
 		member := encode(key, "", "") + ": " + encode(value, "", "") + ","
 		// A comment stays with the member that it follows on a line, or stands above.
-		if rest, _, broken := strings.Cut(gap, spot.newline); broken && strings.Count(rest, "/*") == strings.Count(rest, "*/") {
+		rest, _, broken := strings.Cut(gap, spot.newline)
+		if broken && strings.Count(rest, "/*") == strings.Count(rest, "*/") {
 			member, at = spot.newline+indentAt(f.text, at)+member, at-len(gap)+len(rest)
 		} else {
 			member, at = cmp.Or(gap[:len(gap)-len(strings.TrimLeft(gap, " \t"))], " ")+member, at-len(gap)

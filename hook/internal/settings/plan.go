@@ -146,7 +146,8 @@ func (p *Plan) write(f *File) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 		return err
 	}
-	err := renameio.WriteFile(target, []byte(f.after()), 0o644, renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(target)))
+	err := renameio.WriteFile(target, []byte(f.after()), 0o644, renameio.WithExistingPermissions(),
+		renameio.WithTempDir(filepath.Dir(target)))
 	if err == nil && f.restored() {
 		err = os.Remove(f.backupPath)
 	}

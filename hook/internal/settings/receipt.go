@@ -76,7 +76,8 @@ func loadReceipt(name string) (receipt, error) {
 		err = json.Unmarshal(text, &r)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return r, fmt.Errorf("%s, the record of what safegh added, cannot be read (%w); without that file, uninstall removes the hook and leaves the allow rules", r.path, err)
+		return r, fmt.Errorf("%s, the record of what safegh added, cannot be read (%w); without that file, "+
+			"uninstall removes the hook and leaves the allow rules", r.path, err)
 	}
 	return r, nil
 }

@@ -196,7 +196,8 @@ func describe(value any) string {
 }
 
 func (f *File) note(kind string, path Path, value any) {
-	if a := (addition{kind, path, value}); !slices.ContainsFunc(f.record.Added, func(old addition) bool { return same(old, a) }) {
+	a := addition{kind, path, value}
+	if !slices.ContainsFunc(f.record.Added, func(old addition) bool { return same(old, a) }) {
 		f.record.Added = append(slices.Clip(f.record.Added), a)
 	}
 }

@@ -69,7 +69,8 @@ func editYAML(text string, path Path, edit func(*yamlEdit, *yaml.Node) string) (
 	if len(doc.Content) > 0 && doc.Content[0].Kind != yaml.ScalarNode {
 		y.root = doc.Content[0]
 	}
-	tangled := fmt.Errorf("%s cannot be edited without touching the rest; block style without anchors or merge keys can", path)
+	tangled := fmt.Errorf("%s cannot be edited without touching the rest; block style without anchors or merge keys can",
+		path)
 	node := y.root
 	for _, step := range path {
 		at, isIndex := step.(int)
@@ -90,7 +91,9 @@ func editYAML(text string, path Path, edit func(*yamlEdit, *yaml.Node) string) (
 	edited := edit(y, node)
 	var want any
 	got, err := decodeYAML(edited)
-	if err != nil || y.root.Decode(&want) != nil || !reflect.DeepEqual(got, want) && (got != nil || len(y.root.Content) > 0) {
+	readable := err == nil && y.root.Decode(&want) == nil
+	bothEmpty := got == nil && len(y.root.Content) == 0
+	if asMeant := bothEmpty || reflect.DeepEqual(got, want); !readable || !asMeant {
 		return "", tangled
 	}
 	return edited, nil
