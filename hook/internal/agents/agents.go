@@ -11,14 +11,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/loose"
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -34,6 +32,8 @@ type Agent struct {
 	// The files that can register the hook or switch it off, in Home and in a project.
 	UserFiles, ProjectFiles []string
 
+	// hooksOff is the setting that switches all hooks off, without quotes and white space.
+	hooksOff string
 	// otherEvents are of no interest, though their names or fields suggest a tool call.
 	otherEvents []string
 	// synonyms name its tools that readCall knows by another name.
@@ -109,47 +109,6 @@ func (a *Agent) HasHome() bool { return isFolder(a.Home()) }
 // Contained reports whether an agent's shell lines run in safegh-run in the checkout at root.
 func Contained(root string) bool {
 	return slices.ContainsFunc(all, func(a *Agent) bool { return a.contained != nil && a.contained(root) })
-}
-
-// A SettingsFile is one in which the hook can be registered or switched off.
-type SettingsFile struct {
-	Path    string
-	Project bool
-}
-
-// SettingsFiles lists every agent's, whether or not they exist. projectRoot may be empty.
-func SettingsFiles(projectRoot string) []SettingsFile {
-	var files []SettingsFile
-	for _, a := range Installable() {
-		home := a.Home()
-		for _, name := range a.UserFiles {
-			files = append(files, SettingsFile{Path: filepath.Join(home, name)})
-		}
-		if projectRoot != "" {
-			for _, name := range a.ProjectFiles {
-				files = append(files, SettingsFile{Path: filepath.Join(projectRoot, name), Project: true})
-			}
-		}
-	}
-	return files
-}
-
-// CountHooks returns how many registrations of safegh's hook are in text, which
-// is a settings file or a part of one.
-func CountHooks(text string) int {
-	if !strings.Contains(text, "safegh") {
-		return 0
-	}
-	// The words are those of a command line, or the elements of a list.
-	const (
-		gap     = `[\s"'\\,]+`
-		argsKey = `(?:args"?\s*[:=]\s*\[[\s"']*)?`
-		small   = program.Hook + gap + argsKey
-		whole   = `safegh[\w.-]*` + gap + argsKey + `hook` + gap
-	)
-	agent := `(?:` + strings.Join(Names(), "|") + `)\b`
-	call := regexp.MustCompile(`(?:` + small + `|` + whole + `)` + agent)
-	return len(call.FindAllStringIndex(text, -1))
 }
 
 // Folder returns the one that variable names, or else the one called name in the home folder.

@@ -22,6 +22,7 @@ var Claude = Agent{
 	answer:       answerClaude,
 	asks:         true,
 
+	hooksOff:     "disableAllHooks:true",
 	Home:         claudeHome,
 	UserFiles:    []string{claudeUserFile},
 	ProjectFiles: claudeProjectFiles,

@@ -6,6 +6,7 @@ var Codex = Agent{
 	Events: claudeEvents,
 	answer: answerClaude, // one key that Codex does not know would void an answer
 
+	hooksOff:     "hooks=false",
 	Home:         func() string { return Folder("CODEX_HOME", ".codex") },
 	UserFiles:    []string{"hooks.json", "config.toml"},
 	ProjectFiles: []string{".codex/hooks.json", ".codex/config.toml"},

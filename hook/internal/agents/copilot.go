@@ -26,6 +26,7 @@ var Copilot = Agent{
 	answer:    answerCopilot,
 	asks:      true,
 
+	hooksOff:  "disableAllHooks:true",
 	Home:      func() string { return Folder("COPILOT_HOME", ".copilot") },
 	UserFiles: []string{"hooks/safegh.json", "settings.json", "config.json"},
 	ProjectFiles: []string{

@@ -21,6 +21,7 @@ var Gemini = Agent{
 	answer:      answerGemini,
 
 	// The variable stands for the home folder, not for .gemini.
+	hooksOff:     "hooksConfig:{enabled:false",
 	Home:         func() string { return filepath.Join(Folder("GEMINI_CLI_HOME", ""), ".gemini") },
 	UserFiles:    []string{"settings.json"},
 	ProjectFiles: []string{".gemini/settings.json"},

@@ -47,6 +47,14 @@ func installKinds(t *testing.T, kinds ...event.Kind) {
 
 var everyKind = []event.Kind{event.BeforeTool, event.Prompt, event.SessionStart, event.Stop, event.SessionEnd}
 
+func TestEveryAgentHasASetup(t *testing.T) {
+	for _, a := range Agents() {
+		if a.setup == nil {
+			t.Errorf("%s has none", a.Name)
+		}
+	}
+}
+
 func TestALaterInstallAddsNewKindsOfEventAndFollowsTheProgram(t *testing.T) {
 	for _, a := range Agents() {
 		t.Run(a.Name, func(t *testing.T) {

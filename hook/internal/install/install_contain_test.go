@@ -40,7 +40,7 @@ func TestContainKeepsTheUsersPrefixAndUninstallPutsItBack(t *testing.T) {
 		{name: "a local one", files: files{local: prefixSetting(own)}, flag: " --project", in: local, got: via},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			for name, text := range c.files {
 				m.Write(name, text)
 			}
@@ -74,7 +74,7 @@ func TestOnlyContainRegistersTheEndOfASession(t *testing.T) {
 		".hermes/config.yaml":                "hermes on_session_finalize",
 		".config/opencode/plugins/safegh.js": `"dispose"]`,
 	}
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	m.Must("safegh install " + allAgents)
 	for file, end := range ends {
 		scenario.ExpectText(t, homeFile(m, file), "!"+end, "!"+prefixVariable)
@@ -112,6 +112,6 @@ func TestContainCases(t *testing.T) {
 		{"no record", "mkdir ~/.claude; echo '" + prefixSetting("/opt/log") + "' >~/.claude/settings.json; " + contain +
 			"rm -r ~/.local/state; safegh uninstall >~/out; cat ~/.claude/settings.json", scenario.Says(`"/opt/log"`, "!safegh-run")},
 	} {
-		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, withoutAgents(t).Run(c.line).String(), c.says...) })
+		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, scenario.WithoutAgents(t).Run(c.line).String(), c.says...) })
 	}
 }

@@ -54,14 +54,37 @@ func TestWhatEarlierReleasesInstalledIsStillRead(t *testing.T) {
 	const uninstall = "safegh uninstall && safegh uninstall --project"
 	for _, fixture := range fixtures {
 		t.Run(fixture+" as it was left", func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			original := installedEarlier(m, fixture, fixtureFolder)
 			scenario.ExpectText(t, m.Must(uninstall), "!count as yours")
 			treeIs(m, original, false, "after uninstall")
 		})
+		t.Run(fixture+" upgraded", func(t *testing.T) {
+			m := scenario.WithoutAgents(t)
+			installedEarlier(m, fixture, fixtureFolder)
+			m.Must("safegh install && safegh install --project claude")
+			for _, name := range []string{
+				".claude/settings.json", ".codex/hooks.json", ".config/opencode/plugins/safegh.js", ".hermes/config.yaml",
+				".gemini/settings.json", ".copilot/hooks/safegh.json", ".cursor/hooks.json",
+			} {
+				scenario.ExpectText(t, homeFile(m, name), scenario.BinDir+"/safegh-hook", "!"+fixtureFolder)
+			}
+			if n := strings.Count(homeFile(m, ".cursor/hooks.json"), `"failClosed": true`); n != 4 {
+				t.Errorf("%d of Cursor's entries fail closed, want the 4 for tool calls", n)
+			}
+			if report := m.Run("safegh doctor").Stdout; strings.Count(report, "a test event was denied") != 8 {
+				t.Errorf("want 8 entries that deny:\n%s", report)
+			}
+			m.Must(uninstall)
+			for path, text := range settingsTree(m, false) {
+				if !strings.Contains(path, "safegh-backup") && strings.Contains(text, "safegh") {
+					t.Errorf("%s still holds %s", path, text)
+				}
+			}
+		})
 		// With another path in them the files count as edited, so each addition is taken back on its own.
 		t.Run(fixture+" with this safegh", func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			dir := filepath.Join(m.Home, "bin", "my tools")
 			scenario.Check(t, os.Symlink(scenario.BinDir, dir))
 			m.Setenv("PATH", dir+":"+filepath.Dir(dir))
@@ -70,7 +93,7 @@ func TestWhatEarlierReleasesInstalledIsStillRead(t *testing.T) {
 			if n := strings.Count(report, "a test event was denied"); n != 8 { // each agent's, and the checkout's
 				t.Errorf("%d entries deny, want 8:\n%s", n, report)
 			}
-			scenario.ExpectText(t, report, "shell lines run in safegh-run", "reads AGENTS.md through CLAUDE.md")
+			scenario.ExpectText(t, report, "shell lines run in safegh-run", "reads AGENTS.md through CLAUDE.md", "!in full")
 			scenario.ExpectText(t, m.Must(uninstall), "!count as yours")
 			got := settingsTree(m, false)
 			for path, text := range got {

@@ -50,7 +50,7 @@ func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 			holds: files{".gemini/settings.json": {`["MY.md", "AGENTS.md"]`}}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			m.Must(c.before)
 			original := settingsTree(m, false)
 			scenario.ExpectText(t, m.Must("safegh install --project --dry-run "+c.agent), "Rulebook", "+"+block)
@@ -74,7 +74,7 @@ func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 }
 
 func TestRulebookKeepsLaterEdits(t *testing.T) {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	const gemini = `{"context":{"fileName":"MY.md"}}`
 	m.Write(".gemini/settings.json", gemini)
 	m.Must("safegh install --project gemini codex && echo >>.gemini/settings.json")
@@ -117,6 +117,6 @@ func TestRulebookCases(t *testing.T) {
 		{"in step", install + "echo a >>AGENTS.md" + doctor, scenario.Says("ok    rulebook", "!note  rulebook")},
 		{"rules of its own", install + "echo b >>CLAUDE.md" + doctor, scenario.Says("ok    rulebook", "lines that AGENTS.md lacks (1)")},
 	} {
-		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, withoutAgents(t).Run(c.line).String(), c.says...) })
+		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, scenario.WithoutAgents(t).Run(c.line).String(), c.says...) })
 	}
 }

@@ -14,14 +14,6 @@ import (
 
 const allAgents = "claude codex opencode hermes gemini copilot cursor"
 
-// withoutAgents returns a machine whose PATH has none of the agents that the real one may have.
-func withoutAgents(t *testing.T) *scenario.Machine {
-	m := scenario.NewMachine(t)
-	m.Must(`mkdir ~/bin && for p in sh bash git gh cat cp ln mkdir mv rm sed touch; do ln -s "$(command -v $p)" ~/bin; done`)
-	m.Setenv("PATH", scenario.BinDir+":"+filepath.Join(m.Home, "bin"))
-	return m
-}
-
 func homeFile(m *scenario.Machine, name string) string {
 	m.T.Helper()
 	text, err := os.ReadFile(filepath.Join(m.Home, name))
@@ -76,7 +68,7 @@ var usersSettings = map[string]string{
 }
 
 func withUsersSettings(t *testing.T) *scenario.Machine {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	for name, text := range usersSettings {
 		m.Write("~/"+name, text)
 	}
@@ -135,7 +127,7 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 }
 
 func TestUninstallWithoutItsRecordStillRemovesTheHook(t *testing.T) {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	scenario.ExpectText(t, m.Must("safegh install "+allAgents+" && rm -r ~/.local/state && safegh uninstall"), "count as yours")
 	scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "not registered", "!registered in")
 	scenario.ExpectText(t, homeFile(m, ".claude/settings.json"), "Bash(safegh log *)")
@@ -158,7 +150,7 @@ func TestAllowAllIsNotNarrowed(t *testing.T) {
 }
 
 func TestProjectInstallStaysInTheCheckout(t *testing.T) {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	original := settingsTree(m, false)
 	out := m.Must("mkdir sub && cd sub && safegh install --project " + allAgents + " && rm -r ../sub")
 	scenario.ExpectText(t, out, "reads no hooks from a project", "ignores a project's policies", "Codex does not trust this project")
@@ -170,7 +162,7 @@ func TestProjectInstallStaysInTheCheckout(t *testing.T) {
 }
 
 func TestUninstallNamesTheProjectsThatRemain(t *testing.T) {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	m.Must("safegh install claude && safegh install --project claude codex")
 	scenario.ExpectText(t, m.Must("cd && safegh uninstall gemini"), "nothing to remove", "!still registers")
 	_, command, _ := strings.Cut(m.Must("cd && safegh uninstall"), "This removes it: ")
@@ -181,7 +173,7 @@ func TestUninstallNamesTheProjectsThatRemain(t *testing.T) {
 
 func TestAHookInClaudesLocalSettingsIsSeen(t *testing.T) {
 	const local = ".claude/settings.local.json"
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	m.Write(local, `{"model":"mine"}`)
 	scenario.ExpectText(t, m.Must("mkdir ~/.claude && safegh uninstall && safegh uninstall --project"), "!local", "!still registers")
 
@@ -196,7 +188,7 @@ func TestAHookInClaudesLocalSettingsIsSeen(t *testing.T) {
 func TestAProjectsBackupsCannotBeCommitted(t *testing.T) {
 	for _, dir := range []string{".", "../linked"} {
 		t.Run(dir, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			in := "cd " + dir + " && "
 			m.Must("git worktree add -q ../linked -b other && " + in + `mkdir .claude && echo '{ }' >.claude/settings.json && echo ours >AGENTS.md`)
 			out := m.Must(in + "safegh install --project claude")
@@ -281,7 +273,7 @@ func TestInstallCases(t *testing.T) {
 			says: scenario.Says("[masked]", "!hunter2")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			if c.file != "" {
 				m.Write("~/"+c.file, c.text)
 			}
@@ -294,7 +286,7 @@ func TestInstallCases(t *testing.T) {
 }
 
 func TestEveryAgentFromAnAwkwardFolder(t *testing.T) {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	dir := filepath.Join(m.TempDir, "bin", "José's - 工具")
 	m.Must("mkdir -p " + printable.Command(dir) + " && cp " + printable.Command(scenario.BinDir+"/safegh", scenario.BinDir+"/safegh-hook",
 		scenario.BinDir+"/safegh-run", dir))
@@ -319,13 +311,14 @@ func TestEveryAgentFromAnAwkwardFolder(t *testing.T) {
 }
 
 func TestAMovedProgramIsFoundByDoctorAndFollowedByInstall(t *testing.T) {
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	dir := printable.Command(filepath.Join(m.TempDir, `it's "ö" $x`))
 	m.Must("mkdir " + dir + ` && cp "$(command -v safegh)" ` + dir + " && " + dir + "/safegh install " + allAgents)
 	denials := func() int { return strings.Count(m.Run("safegh doctor").Stdout, "a test event was denied") }
 	if n := denials(); n != 7 {
 		t.Errorf("%d agents deny from an awkward path, want 7", n)
 	}
+	scenario.ExpectText(t, homeFile(m, ".claude/settings.json"), "/safegh' hook claude", "!safegh-hook") // which is not beside it
 	if m.Must("rm -r " + dir); denials() != 0 {
 		t.Error("a program that is gone passes")
 	}

@@ -64,7 +64,7 @@ if False:
 			holds: scenario.Says("!safegh")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			m.Write("~/"+c.file, c.text)
 			original := settingsTree(m, false)
 			scenario.ExpectText(t, m.Must("safegh install"), append(c.says, "!does not hold")...)
@@ -92,7 +92,7 @@ func TestDoctorFindsALaterRuleForGhAndItsFixWorks(t *testing.T) {
 		{"opencode", "opencode.json", `{"permission":{"bash":{"gh *":"ask"}}}`, "opencode --project", "", `"safegh *": "ask"`},
 	} {
 		t.Run(c.install+" "+c.file, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			m.Must("safegh install " + c.install)
 			m.Write(c.file, c.text)
 			scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "does not hold for safegh", "Run: safegh install "+c.fix+"\n")
@@ -111,7 +111,7 @@ func TestDoctorFindsALaterRuleForGhAndItsFixWorks(t *testing.T) {
 
 func TestOpenCodesLaterDenialReplacesSafeghsOwnRule(t *testing.T) {
 	const config = ".config/opencode/opencode.json"
-	m := withoutAgents(t)
+	m := scenario.WithoutAgents(t)
 	m.Write("~/"+config, `{"permission":{"bash":{"*":"ask","ls":"allow"}}}`)
 	m.Must("safegh install --allow all")
 	m.Write("~/"+config, strings.Replace(homeFile(m, config), `"ls":"allow"`, `"gh *":"deny"`, 1))
@@ -124,7 +124,7 @@ func TestOpenCodesLaterDenialReplacesSafeghsOwnRule(t *testing.T) {
 func TestOpenCodesProjectDoesNotOverrideTheUsersWildcard(t *testing.T) {
 	for pattern, added := range map[string]bool{"* --repo *": false, "s*": false, "gh pr *": false, "rm *": true} {
 		t.Run(pattern, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			m.Write("~/.config/opencode/opencode.json", `{"permission":{"bash":{"*":"ask","`+pattern+`":"deny"}}}`)
 			if r := m.Run("safegh install opencode --project && [ -e opencode.json ]"); (r.Code == 0) != added || strings.Contains(r.Stdout, "would override") == added {
 				t.Errorf("under a denial of %q, want rules added: %t\n%s", pattern, added, r)

@@ -17,9 +17,11 @@ func CheapLookups() rules.Lookups {
 			}
 			return files
 		},
-		CountHooks:     agents.CountHooks,
-		PrefixVariable: shellprefix.Variable,
-		PrefixInText:   agents.PrefixInText,
-		Contained:      agents.Contained,
+		CountHooks:      agents.CountHooks,
+		CountToolEvents: agents.CountToolEvents,
+		DisablesHooks:   agents.DisablesHooks,
+		PrefixVariable:  shellprefix.Variable,
+		PrefixInText:    agents.PrefixInText,
+		Contained:       agents.Contained,
 	}
 }

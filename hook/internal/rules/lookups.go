@@ -25,6 +25,10 @@ type Lookups struct {
 	SettingsFiles func(root string) []SettingsFile
 	// CountHooks returns how many registrations of safegh's hook are in a settings file, or in a part of one.
 	CountHooks func(text string) int
+	// CountToolEvents returns how often such a text names an event before a tool call.
+	CountToolEvents func(text string) int
+	// DisablesHooks reports whether it holds an agent's switch for all hooks, turned off.
+	DisablesHooks func(text string) bool
 	// PrefixVariable is the setting by which Claude Code hands its shell lines to another program.
 	PrefixVariable string
 	// PrefixInText returns the value that a settings file gives it, and whether that is safegh-run.

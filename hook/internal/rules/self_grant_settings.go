@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/internal/textfile"
 )
@@ -37,14 +34,14 @@ func (c *call) removesHook(ch change, file SettingsFile) bool {
 	if ch.edit == nil || ch.removes {
 		// The hook is running, so a user's file that cannot be read may be what registers it.
 		mayHoldHook := err != nil && !file.Project && c.paths.Same(ch.path, file.Path)
-		return holdsHook || mayHoldHook || disablesHooks(ch.text)
+		return holdsHook || mayHoldHook || c.lookups.DisablesHooks(ch.text)
 	}
 
 	before, after, _ := ch.texts()
 	deletesIt := countHooks(after) < countHooks(before)
 	// Under another event's name the entry is still there, and sees no tool call.
-	movesIt := holdsHook && countToolEvents(after) < countToolEvents(before)
-	disablesIt := disablesHooks(after) && !disablesHooks(before)
+	movesIt := holdsHook && c.lookups.CountToolEvents(after) < c.lookups.CountToolEvents(before)
+	disablesIt := c.lookups.DisablesHooks(after) && !c.lookups.DisablesHooks(before)
 	return deletesIt || movesIt || disablesIt
 }
 
@@ -76,26 +73,4 @@ func (c *call) dropsPrefix(ch change, file SettingsFile) bool {
 	// A checkout's setting wins over the user's, so a new one there displaces safegh-run without touching it.
 	setsAnother := after.set && after != before
 	return file.Project && setsAnother && c.lookups.Contained(c.root)
-}
-
-// Each agent's name for the event before a tool call, as it stands in a settings file.
-var toolEvents = []string{`"PreToolUse"`, `"preToolUse"`, `"BeforeTool"`, `"beforeShellExecution"`, "pre_tool_call"}
-
-func countToolEvents(settings string) (n int) {
-	for _, name := range toolEvents {
-		n += strings.Count(settings, name)
-	}
-	return n
-}
-
-// Each agent's switch for all hooks, without quotes and white space.
-var hooksOff = []string{
-	"disableAllHooks:true",       // Claude Code and Copilot
-	"hooksConfig:{enabled:false", // Gemini
-	"hooks=false",                // Codex
-}
-
-func disablesHooks(settings string) bool {
-	bare := strings.Join(strings.Fields(strings.ReplaceAll(settings, `"`, "")), "")
-	return slices.ContainsFunc(hooksOff, func(off string) bool { return strings.Contains(bare, off) })
 }

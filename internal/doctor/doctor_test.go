@@ -1,4 +1,4 @@
-package install_test
+package doctor_test
 
 import (
 	"crypto/sha256"
@@ -10,6 +10,8 @@ import (
 	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/dev/scenario"
 )
+
+func TestMain(m *testing.M) { scenario.Main(m) }
 
 func TestDoctor(t *testing.T) {
 	t.Parallel()
@@ -46,7 +48,7 @@ func TestDoctor(t *testing.T) {
 		setup  func(*scenario.Machine)
 		before string
 		fails  bool
-		says   []string // see expectText
+		says   []string // see scenario.ExpectText
 	}{
 		{name: "no agent", says: scenario.Says("gh version", "mona on github.com", "acme/widgets, may be written", "the defaults", "none was found")},
 		{name: "no gh", before: "rm ~/bin/gh", fails: true, says: scenario.Says("FAIL  gh", "cli.github.com")},
@@ -120,7 +122,7 @@ func TestDoctor(t *testing.T) {
 			says: scenario.Says("in full")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			m := withoutAgents(t)
+			m := scenario.WithoutAgents(t)
 			if c.setup != nil {
 				c.setup(m)
 			}
