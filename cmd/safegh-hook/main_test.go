@@ -59,7 +59,8 @@ func TestCases(t *testing.T) {
 		bare  = `git clone -q --bare . ~/bare.git; git -C ~/bare.git remote set-url origin https://github.com/acme/widgets.git`
 		grok  = `echo '{"hookEventName": "pre_tool_use", "toolName": "run_terminal_command", "toolInput": {"command": "gh issue close 1"}}' | `
 	)
-	push, silent := sends("git push origin HEAD:master"), scenario.Prints("")
+	// A push needs the network, and a command that gh lacks needs its aliases.
+	push, log, silent := sends("git push origin HEAD:master"), sends("safegh log"), scenario.Prints("")
 	scenario.Run(t, []scenario.Case{
 		{Name: "Grok", Line: grok + "safegh-hook claude", Says: scenario.Says(`{"decision":"deny"`, "(raw-write)")},
 		{Name: "Cursor has no opinion", Line: sends("ls") + "safegh-hook cursor", Then: scenario.Prints("{}\n")},
@@ -70,11 +71,11 @@ func TestCases(t *testing.T) {
 			Line: push + "~/alone/safegh-hook claude", Says: scenario.Says(`"deny"`, "exit status 1")},
 		{Name: "a session starts without safegh", Before: alone, Line: "echo {} | PATH= ~/alone/safegh-hook claude SessionStart", Then: silent},
 		{Name: "a handed-over call counts once", Before: "safegh guard full --cap 2",
-			Line: push + "safegh-hook claude; " + push + "safegh-hook claude; echo third; " + push + "safegh-hook claude | grep -o call-cap",
+			Line: log + "safegh-hook claude; " + log + "safegh-hook claude; echo third; " + log + "safegh-hook claude | grep -o call-cap",
 			Then: scenario.Prints("third\ncall-cap\n")},
 		{Name: "and is journalled once", Line: sends("git push -f") + "safegh-hook claude >out; safegh log | grep -c force-push", Then: scenario.Prints("1\n")},
 		{Name: "safegh-run lets it by", Line: sends("ls") + `safegh-run -c "safegh-hook claude" && test ! -e ~/.local/state/safegh/bin`},
-		{Name: "no TMPDIR", Before: "safegh guard full", Line: push + "TMPDIR=~/gone safegh-hook claude", Then: silent},
+		{Name: "no TMPDIR", Before: "safegh guard full", Line: log + "TMPDIR=~/gone safegh-hook claude", Then: silent},
 		{Name: "a bare repository's own remote", Before: bare, Line: "cd ~/bare.git; " + sends("git push origin main:topic") + "safegh-hook claude", Then: silent},
 		{Name: "a bare repository's protected branch", Before: bare,
 			Line: "cd; " + sends("git -C bare.git push origin main:release") + "safegh-hook claude", Says: scenario.Says("its rules on GitHub forbid")},
