@@ -102,10 +102,10 @@ func (s Scope) Judge(place Place) *Decision {
 	}
 	reason := fmt.Sprintf("%s is outside the checkout's owner, %s, and is not allowed", what, owner)
 	refusal := decision.Refuse(decision.ForeignOwner, reason).Offer(grant)
-	if place.Name.Repo != "" {
-		refusal.Offer(s.instead(place.Name)...)
+	if place.Name.Repo == "" {
+		return refusal
 	}
-	return refusal
+	return refusal.Offer(s.instead(place.Name)...)
 }
 
 func (s Scope) instead(foreign Name) []decision.Way {

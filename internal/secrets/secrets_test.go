@@ -13,7 +13,10 @@ func filler(length int) string { return strings.Repeat("A1B2C3", length)[:length
 func TestFormats(t *testing.T) {
 	const begin = "-----BEGIN " + "RSA PRIVATE KEY-----"
 	for kind, credentials := range map[string][]string{
-		"a GitHub token":     {"ghp_" + filler(36), "gho_" + filler(36), "ghu_" + filler(36), "ghr_" + filler(36), "ghs_12_a.b-" + filler(30), "github_pat_" + filler(60)},
+		"a GitHub token": {
+			"ghp_" + filler(36), "gho_" + filler(36), "ghu_" + filler(36), "ghr_" + filler(36),
+			"ghs_12_a.b-" + filler(30), "github_pat_" + filler(60),
+		},
 		"a private key":      {begin + "\n" + filler(64), begin + "\r\n> " + filler(64), begin + `\n` + filler(64), begin + " " + filler(64)},
 		"an AWS access key":  {"AKIA" + filler(16), "ASIA" + filler(16), "aws_secret_access_key = " + filler(40), `AWS_SECRET_ACCESS_KEY": "` + filler(40)},
 		"a GitLab token":     {"glpat-" + filler(20)},
