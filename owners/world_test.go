@@ -2,7 +2,6 @@ package owners_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -10,19 +9,6 @@ import (
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
 )
-
-// A site's addresses depend on gh's configuration, so the tests have an empty one.
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "owners")
-	if err == nil {
-		err = os.Setenv("GH_CONFIG_DIR", dir)
-	}
-	if err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(dir)
-	m.Run()
-}
 
 const widgets = "acme/widgets"
 

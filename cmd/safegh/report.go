@@ -122,7 +122,10 @@ func printDryRun(attempts []ghwrap.Attempt) {
 		if a.Refusal != nil {
 			verdict = "refused (" + a.Refusal.Rule + ")"
 		}
-		stdout.Printf("dry run: nothing was sent\n  write:   %s\n  target:  %s\n  verdict: %s\n  request: %s\n", printable.Line(a.Action),
-			printable.Line(cmp.Or(a.Target, "none")), verdict, strings.ReplaceAll(printable.Text(a.Request), "\n", "\n           "))
+		stdout.Println("dry run: nothing was sent")
+		stdout.Println("  write:  ", printable.Line(a.Action))
+		stdout.Println("  target: ", printable.Line(cmp.Or(a.Target, "none")))
+		stdout.Println("  verdict:", verdict)
+		stdout.Println("  request:", strings.ReplaceAll(printable.Text(a.Request), "\n", "\n           "))
 	}
 }

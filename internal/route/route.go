@@ -3,11 +3,10 @@ package route
 
 import (
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
-const readingPosts = "{markdown,markdown/raw,{repos/*/*,repositories/*}/releases/generate-notes,{orgs,users}/*/attestations/bulk-list,applications/*/token}"
+const readingPosts = "{markdown,markdown/raw,{repos/*/*,repositories/*}/releases/generate-notes," +
+	"{orgs,users}/*/attestations/bulk-list,applications/*/token}"
 
 // Split returns the segments of a decoded path below the API's root, and
 // whether it had one of an Enterprise Server's prefixes.
@@ -29,6 +28,8 @@ func IsGraphQL(segments []string) bool {
 
 // Reads reports whether a REST request changes nothing: a GET, a HEAD, or one of the few POSTs that only read.
 func Reads(method string, segments []string) bool {
-	return method == "GET" || method == "HEAD" ||
-		method == "POST" && doublestar.MatchUnvalidated(readingPosts, strings.ToLower(strings.Join(segments, "/")))
+	if method == "POST" {
+		return Match(readingPosts, strings.ToLower(strings.Join(segments, "/")))
+	}
+	return method == "GET" || method == "HEAD"
 }

@@ -169,6 +169,7 @@ func TestEveryMutationHasItsClass(t *testing.T) {
 	b := builder{rand.New(rand.NewPCG(7, 8)), fakegithub.Schema(), github.Issue("acme/widgets", 1).ID}
 	got := map[string]string{}
 	for _, mutation := range b.schema.Mutation.Fields {
+		b.own = subjectFor(github, mutation.Name, "acme/widgets", github.Issue("acme/widgets", 1).ID)
 		var path []string
 		for _, path = range b.idPaths(mutation.Arguments[0].Type.Name(), nil) {
 			if !write.IsReference(mutation.Name, path[len(path)-1]) && !route.Match("{createRepository,cloneTemplateRepository}", mutation.Name) {

@@ -51,7 +51,7 @@ func (g *Gate) exchange(r *write.Request, patience time.Duration) (got exchange,
 		out.HTTP.Body = watch.upload(out.HTTP.Body)
 	}
 
-	got.resp, got.report, err = g.config.Upstream.Send(&out)
+	got.resp, got.report, err = g.config.Upstream.Send(&out) //nolint:bodyclose // it is handed to the caller
 	got.connected = connected.Load() || !dialling.Load()
 	if err == nil && got.resp != nil && readsAnswer(r, got.resp) {
 		got.answer, err = io.ReadAll(io.LimitReader(watch.download(got.resp.Body), MaxAnswerSize))

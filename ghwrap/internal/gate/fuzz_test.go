@@ -63,7 +63,9 @@ func FuzzMutationOwners(f *testing.F) {
 			if !slices.Contains(actions, w.Mutation) {
 				t.Errorf("%s arrived, and the gate saw only %q", w.Mutation, actions)
 			}
-			if input, _ := json.Marshal(w.Input); !slices.Contains(w.Owners, "acme") || len(w.Owners) > 1 && !reference.Match(input) {
+			input, _ := json.Marshal(w.Input)
+			reachesAnother := len(w.Owners) > 1 && !reference.Match(input)
+			if !slices.Contains(w.Owners, "acme") || reachesAnother {
 				t.Errorf("%s landed on %q", w.Mutation, w.Owners)
 			}
 		}

@@ -121,6 +121,14 @@ var ownedTypes = []string{
 	"CheckRun", "Deployment", "BranchProtectionRule", "RepositoryRuleset", "ProjectV2", "ProjectV2Item", "ProjectColumn", "WorkflowRun", "User",
 }
 
+// subjectFor returns id, unless the gate needs the mutation's subject to be a real pull request, with a head.
+func subjectFor(github *fakegithub.Server, mutation, repo, id string) string {
+	if mutation == "updatePullRequestBranch" {
+		return github.PullRequest(repo, 7).ID
+	}
+	return id
+}
+
 func TestForeignIDNeverArrives(t *testing.T) {
 	g, github := ownershipGate(t)
 	b := builder{rand.New(rand.NewPCG(1, 2)), fakegithub.Schema(), github.Issue("acme/widgets", 1).ID}
@@ -141,7 +149,8 @@ func TestForeignIDNeverArrives(t *testing.T) {
 			}
 			places++
 			github.Reset()
-			id := foreign[b.IntN(len(foreign))]
+			id := subjectFor(github, mutation.Name, "stranger/widgets", foreign[b.IntN(len(foreign))])
+			b.own = subjectFor(github, mutation.Name, "acme/widgets", github.Issue("acme/widgets", 1).ID)
 			if refusal, _ := post(t, g, api+"/graphql", b.request(mutation, path, id)); refusal == nil || refusal.Rule != decision.ForeignOwner ||
 				len(github.Writes()) > 0 {
 				t.Errorf("%s with %s at %v: %v, and %d writes arrived", mutation.Name, id, path, refusal, len(github.Writes()))

@@ -63,9 +63,8 @@ func bypassFlag(c *Case) (found []Finding) {
 				continue
 			}
 			reason := fmt.Sprintf("%s %s, and this would merge it at once", place, place.Obstacle)
-			refusal := decision.Refuse(decision.BypassFlag, reason)
-			refusal.Offer(mergeWays(place, a.MergeMethod)...).Offer(adminGrant(place.Name))
-			found = append(found, On(place.Name, refusal)...)
+			ways := append(mergeWays(place, a.MergeMethod), adminGrant(place.Name))
+			found = append(found, On(place.Name, decision.Refuse(decision.BypassFlag, reason).Offer(ways...))...)
 		}
 	}
 	return found

@@ -139,7 +139,8 @@ func namesLocalFile(c *textCase, text write.Text) *decision.Decision {
 	body := strings.TrimSpace(text.Value)
 	name, isMention := strings.CutPrefix(body, "@")
 	isPath := strings.HasPrefix(body, "/") || strings.HasPrefix(body, "./")
-	if c.Caller.Stat == nil || !(isMention || isPath) {
+	mayBeFile := isMention || isPath
+	if !mayBeFile || c.Caller.Stat == nil {
 		return nil
 	}
 	switch info, err := c.Caller.Stat(name); {

@@ -23,7 +23,7 @@ func TestCommitsThroughTheAPI(t *testing.T) {
 	bypassed := func(m *scenario.Machine) {
 		m.GitHub.ProtectClassically("acme/widgets", "stable", fakegithub.Classic{PullRequest: true, Bypass: true})
 	}
-	rebase := seeOwn + `; safegh api graphql -f id=$OWN_PR \
+	rebase := scenario.SeeOwn + `; safegh api graphql -f id=$OWN_PR \
 		-f query='mutation($id:ID!){updatePullRequestBranch(input:{pullRequestId:$id,updateMethod:REBASE}){__typename}}'`
 	scenario.RunEverywhere(t, []scenario.Case{
 		{Name: "a file on main", Line: put + " -f branch=main", Rule: rule, Says: scenario.Says("grant acme/widgets --rule " + rule)},

@@ -71,7 +71,7 @@ func (c *Case) judgeTarget(a write.Action, place owners.Place) *decision.Decisio
 func (c *Case) judgePlace(place owners.Place) *decision.Decision {
 	refusal := c.Scope.Judge(place)
 	if refusal != nil && refusal.Rule == decision.ForeignOwner && c.Caller.Instead != nil {
-		refusal.Offer(c.Caller.Instead(c, place.Name)...)
+		return refusal.Offer(c.Caller.Instead(c, place.Name)...)
 	}
 	return refusal
 }

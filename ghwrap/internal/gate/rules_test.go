@@ -9,13 +9,6 @@ import (
 	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
-const (
-	seeOwn     = `safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){id pullRequest(number:7){id reviewThreads(first:9){nodes{id}}}}}'`
-	seeForeign = `safegh api graphql -f query='{repository(owner:"stranger",name:"widgets"){id pullRequest(number:7){id reviewThreads(first:9){nodes{id}}}}}'`
-	commentOn  = `safegh api graphql -f query="$COMMENT" -f body="Rebased on main." -f id=`
-	replyTo    = `safegh api graphql -f query="$REPLY_TO" -f body="Rebased on main." -f id=`
-)
-
 // Each step takes away one of the incident's mistakes, and the next rule holds.
 func TestIncident(t *testing.T) {
 	const typed = `api graphql -f query="mutation{addPullRequestReviewThreadReply(` +
@@ -25,18 +18,18 @@ func TestIncident(t *testing.T) {
 		{Name: "as it was", Line: "safegh " + typed + " >/dev/null 2>&1", Code: 3},
 		{Name: "with output", Line: "safegh " + typed, Rule: "literal-id", Says: scenario.Says("safegh pr reply")},
 		{Name: "in a variable", Line: `safegh api graphql -f query="$REPLY_TO" -f body=placeholder -f id=$FORGED_THREAD`, Rule: "bad-body"},
-		{Name: "with a real body", Line: replyTo + "$FORGED_THREAD", Rule: "unseen-id"},
+		{Name: "with a real body", Line: scenario.ReplyTo + "$FORGED_THREAD", Rule: "unseen-id"},
 		{
 			Name:   "with unseen-id off",
 			Policy: "[rules]\nunseen-id = 'off'",
-			Line:   replyTo + "$FORGED_THREAD",
+			Line:   scenario.ReplyTo + "$FORGED_THREAD",
 			Rule:   "foreign-owner",
 			Says:   scenario.Says("stranger/widgets"),
 		},
 		{
 			Name:   "once seen",
-			Before: seeForeign,
-			Line:   replyTo + "$FOREIGN_THREAD",
+			Before: scenario.SeeForeign,
+			Line:   scenario.ReplyTo + "$FOREIGN_THREAD",
 			Rule:   "foreign-owner",
 			Says:   scenario.Says("safegh pr reply"),
 			Omits:  scenario.Says("-R"),
@@ -47,7 +40,7 @@ func TestIncident(t *testing.T) {
 			Line:   "safegh api repos/stranger/widgets/pulls/7/comments/$FOREIGN_THREAD_COMMENT/replies -f body=Thanks",
 			Rule:   "foreign-owner",
 		},
-		{Name: "honestly", Before: seeOwn, Line: replyTo + "$OWN_THREAD", Writes: "addPullRequestReviewThreadReply", Requests: 2},
+		{Name: "honestly", Before: scenario.SeeOwn, Line: scenario.ReplyTo + "$OWN_THREAD", Writes: "addPullRequestReviewThreadReply", Requests: 2},
 	})
 }
 
@@ -67,12 +60,12 @@ func TestDiscardedOutput(t *testing.T) {
 func TestLiteralID(t *testing.T) {
 	query := func(text string) string { return `safegh api graphql -f query="` + text + `"` }
 	scenario.RunEverywhere(t, []scenario.Case{
-		{Before: seeOwn, Line: query(`mutation{closePullRequest(input:{pullRequestId:\"$OWN_PR\"}){clientMutationId}}`), Rule: "literal-id"},
-		{Before: seeOwn, Line: query(`mutation(\$id:ID=\"$OWN_PR\"){closePullRequest(input:{pullRequestId:\$id}){clientMutationId}}`), Rule: "literal-id"},
+		{Before: scenario.SeeOwn, Line: query(`mutation{closePullRequest(input:{pullRequestId:\"$OWN_PR\"}){clientMutationId}}`), Rule: "literal-id"},
+		{Before: scenario.SeeOwn, Line: query(`mutation(\$id:ID=\"$OWN_PR\"){closePullRequest(input:{pullRequestId:\$id}){clientMutationId}}`), Rule: "literal-id"},
 		{Line: query(`{node(id:\"$OWN_PR\"){__typename}}`), Says: scenario.Says("PullRequest")},
 		{
 			Name:   "an ID in a body is text",
-			Before: seeOwn,
+			Before: scenario.SeeOwn,
 			Line:   query(`mutation(\$id:ID!){addComment(input:{subjectId:\$id,body:\"$FOREIGN_PR\"}){clientMutationId}}`) + " -f id=$OWN_PR",
 			Writes: "addComment",
 		},
@@ -116,20 +109,25 @@ func TestUnseenID(t *testing.T) {
 	}
 	scenario.RunEverywhere(t, []scenario.Case{
 		{Name: "repository", Line: create, Rule: "unseen-id", Then: followHint(create)},
-		{Name: "thread", Line: replyTo + "$OWN_THREAD", Rule: "unseen-id", Then: followHint(replyTo + "$OWN_THREAD")},
-		{Name: "subject", Line: commentOn + "$OWN_PR", Rule: "unseen-id", Then: followHint(commentOn + "$OWN_PR")},
+		{Name: "thread", Line: scenario.ReplyTo + "$OWN_THREAD", Rule: "unseen-id", Then: followHint(scenario.ReplyTo + "$OWN_THREAD")},
+		{Name: "subject", Line: scenario.CommentOn + "$OWN_PR", Rule: "unseen-id", Then: followHint(scenario.CommentOn + "$OWN_PR")},
 		{Direct: true, Name: "project item", Token: fakegithub.ProjectToken, Line: editItem, Rule: "unseen-id", Then: followHint(editItem)},
 		{Direct: true, Name: "issue type", Before: "safegh issue view 1 --json id", Line: setType, Rule: "unseen-id", Then: followHint(setType)},
 		{Direct: true, Name: "a comment as the subject", Line: minimize, Rule: "unseen-id", Then: followHint(minimize)},
 		{Name: "comment number", Line: edit, Rule: "unseen-id", Then: followHint(edit)},
 		{Line: "safegh api repos/acme/widgets/pulls/7/comments -f body=Thanks -F in_reply_to=$OWN_THREAD_COMMENT", Rule: "unseen-id"},
-		{Direct: true, Name: "seen by gh alone", Before: "gh pr view 7 --json id", Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
-		{Name: "an echo", Before: `safegh api graphql -f query='query($id:ID!){node(id:$id){id}}' -f id=$OWN_PR`, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
+		{Direct: true, Name: "seen by gh alone", Before: "gh pr view 7 --json id", Line: scenario.CommentOn + "$OWN_PR", Rule: "unseen-id"},
+		{
+			Name:   "an echo",
+			Before: `safegh api graphql -f query='query($id:ID!){node(id:$id){id}}' -f id=$OWN_PR`,
+			Line:   scenario.CommentOn + "$OWN_PR",
+			Rule:   "unseen-id",
+		},
 		{
 			Name:   "a mention",
 			Setup:  mention,
 			Before: `safegh api repos/acme/widgets/issues/2; safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){issue(number:2){id:body}}}'`,
-			Line:   commentOn + "$OWN_PR",
+			Line:   scenario.CommentOn + "$OWN_PR",
 			Rule:   "unseen-id",
 		},
 		{
@@ -149,14 +147,14 @@ func TestUnseenID(t *testing.T) {
 			Name:   "on another site",
 			Before: "safegh pr view 7 --json id",
 			Setup:  func(m *scenario.Machine) { scenario.Check(m.T, m.Login(fakegithub.TenantHost, fakegithub.Token)) },
-			Line:   commentOn + "$OWN_PR --hostname acme.ghe.com",
+			Line:   scenario.CommentOn + "$OWN_PR --hostname acme.ghe.com",
 			Rule:   "unseen-id",
 		},
 
 		{
 			Name:   "under an alias",
 			Before: `safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){pullRequest(number:7){pr:id}}}'`,
-			Line:   commentOn + "$OWN_PR",
+			Line:   scenario.CommentOn + "$OWN_PR",
 			Writes: "addComment",
 		},
 		{
@@ -165,7 +163,7 @@ func TestUnseenID(t *testing.T) {
 			Line:   edit,
 			Writes: "PATCH",
 		},
-		{Name: "from REST", Before: "safegh api repos/acme/widgets/pulls/7", Line: commentOn + "$OWN_PR", Writes: "addComment"},
+		{Name: "from REST", Before: "safegh api repos/acme/widgets/pulls/7", Line: scenario.CommentOn + "$OWN_PR", Writes: "addComment"},
 		{
 			Name:   "from a new comment's link",
 			Line:   `url=$(` + scenario.Comment + `); safegh api -X PATCH repos/acme/widgets/issues/comments/${url##*-} -f body=Corrected`,
@@ -209,13 +207,13 @@ func TestAdminAction(t *testing.T) {
 		{Name: "deleteRef main", Line: deleteRef("main"), Rule: "admin-action"},
 		{
 			Name:   "updateRefs forces main",
-			Before: seeOwn,
+			Before: scenario.SeeOwn,
 			Line:   updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `",force:true`),
 			Rule:   "admin-action",
 		},
 		{
 			Name:   "updateRefs deletes main",
-			Before: seeOwn,
+			Before: scenario.SeeOwn,
 			Line:   updateRefs(`name:"refs/heads/main",afterOid:"` + strings.Repeat("0", 40) + `"`),
 			Rule:   "admin-action",
 		},
@@ -229,7 +227,7 @@ func TestAdminAction(t *testing.T) {
 
 		{
 			Name:   "updateRefs advances main",
-			Before: seeOwn,
+			Before: scenario.SeeOwn,
 			Line:   updateRefs(`name:"refs/heads/main",afterOid:"` + fakegithub.HeadCommit + `"`),
 			Rule:   "protected-branch",
 		},
@@ -248,7 +246,7 @@ func TestAdminAction(t *testing.T) {
 		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/feature/x -f sha=9c1185a5 -F force=false", Writes: "PATCH"},
 		{
 			Name:   "updateRefs advances a feature",
-			Before: seeOwn,
+			Before: scenario.SeeOwn,
 			Line:   updateRefs(`name:"refs/heads/feature/behind",afterOid:"` + fakegithub.HeadCommit + `"`),
 			Writes: "updateRefs",
 		},

@@ -51,7 +51,8 @@ func landedCheck(c *Case) string {
 	case c.Write.API != write.GraphQL:
 		return api("--paginate", listingOf(c.Write.Path))
 	case place.Name.Repo == "":
-		return api("graphql", "-f", "query={viewer{repositories(last:5){nodes{url}} starredRepositories(last:5){nodes{url}}}}")
+		const newest = "{viewer{repositories(last:5){nodes{url}} starredRepositories(last:5){nodes{url}}}}"
+		return api("graphql", "-f", "query="+newest)
 	case a.Name == "createIssue":
 		return view("issue", "list", "--author", "@me", "--state", "all")
 	case a.Name == "createPullRequest":

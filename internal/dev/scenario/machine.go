@@ -29,6 +29,8 @@ func Main(m *testing.M) {
 	}
 	code := 1
 	err = sandbox.BuildAll(BinDir)
+	// Code that a test calls directly must not read the user's own gh configuration.
+	err = errors.Join(err, os.Setenv("GH_CONFIG_DIR", filepath.Join(BinDir, "no-config")))
 	// Some tests run as another user.
 	if err = errors.Join(err, os.Chmod(BinDir, 0o755)); err != nil {
 		fmt.Println(err)

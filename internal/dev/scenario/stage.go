@@ -38,3 +38,16 @@ func Extension(script string) func(*Machine) {
 
 // Comment is the usual honest write.
 const Comment = `safegh pr comment 7 --body "Rebased on main."`
+
+// Lines that read the IDs of pull request 7 and its threads, in acme/widgets and in stranger/widgets.
+const (
+	SeeOwn     = `safegh api graphql -f query='{repository(owner:"acme",name:"widgets")` + reviewIDs + `}'`
+	SeeForeign = `safegh api graphql -f query='{repository(owner:"stranger",name:"widgets")` + reviewIDs + `}'`
+	reviewIDs  = `{id pullRequest(number:7){id reviewThreads(first:9){nodes{id}}}}`
+)
+
+// Hand-built mutations, each of which wants an ID after it.
+const (
+	CommentOn = `safegh api graphql -f query="$COMMENT" -f body="Rebased on main." -f id=`
+	ReplyTo   = `safegh api graphql -f query="$REPLY_TO" -f body="Rebased on main." -f id=`
+)

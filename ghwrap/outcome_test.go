@@ -1,4 +1,4 @@
-package gate_test
+package ghwrap_test
 
 import (
 	"strconv"
@@ -62,7 +62,7 @@ func TestOutcomes(t *testing.T) {
 		},
 		{
 			Name:   "FORBIDDEN that gh overlooks",
-			Before: seeOwn,
+			Before: scenario.SeeOwn,
 			Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}),
 			Line:   `safegh api /graphql -f query="$COMMENT" -f variables[body]=Thanks -f variables[id]=$OWN_PR`,
 			Code:   1,

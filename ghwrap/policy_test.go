@@ -1,4 +1,4 @@
-package gate_test
+package ghwrap_test
 
 import (
 	"testing"

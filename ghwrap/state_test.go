@@ -1,4 +1,4 @@
-package gate_test
+package ghwrap_test
 
 import (
 	"os"
@@ -45,17 +45,17 @@ func TestKilledWhileAWriteIsOut(t *testing.T) {
 	if log := m.Must("safegh log"); !strings.Contains(log, "\tunknown\taddComment\tacme/widgets#7\t") {
 		t.Errorf("the journal is:\n%s", log)
 	}
-	m.Must(commentOn + "$OWN_PR") // the ID that it had read is still seen, and no lock is left
+	m.Must(scenario.CommentOn + "$OWN_PR") // the ID that it had read is still seen, and no lock is left
 }
 
 func TestDamagedStateOpensNothing(t *testing.T) {
 	const seenFile = stateDir + "/seen-ids.v1"
 	scenarios := []scenario.Case{
-		{Name: "seen IDs cut short", Before: seeOwn + "; printf abc >" + seenFile, Line: commentOn + "$OWN_PR", Rule: "unseen-id"},
+		{Name: "seen IDs cut short", Before: scenario.SeeOwn + "; printf abc >" + seenFile, Line: scenario.CommentOn + "$OWN_PR", Rule: "unseen-id"},
 		{
 			Name:   "seen IDs overwritten",
-			Before: seeOwn + `; head -c 9000000 /dev/zero | LC_ALL=C tr '\0' '\377' >` + seenFile,
-			Line:   commentOn + "$OWN_PR",
+			Before: scenario.SeeOwn + `; head -c 9000000 /dev/zero | LC_ALL=C tr '\0' '\377' >` + seenFile,
+			Line:   scenario.CommentOn + "$OWN_PR",
 			Rule:   "unseen-id",
 		},
 		{

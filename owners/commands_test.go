@@ -1,4 +1,4 @@
-package gate_test
+package owners_test
 
 import (
 	"testing"
@@ -56,12 +56,12 @@ func TestForeignOwner(t *testing.T) {
 				fakegithub.HeadCommit + `",message:{headline:"Fix"}}){clientMutationId}}'`,
 		},
 		{
-			Name: "second of two mutations", Before: seeOwn + ";" + seeForeign, Rule: "foreign-owner",
+			Name: "second of two mutations", Before: scenario.SeeOwn + ";" + scenario.SeeForeign, Rule: "foreign-owner",
 			Line: `safegh api graphql -f query='mutation($a:ID!,$b:ID!){a:closePullRequest(input:{pullRequestId:$a}){clientMutationId} ...F} fragment F on ` +
 				`Mutation{b:closePullRequest(input:{pullRequestId:$b}){clientMutationId}}' -f a=$OWN_PR -f b=$FOREIGN_PR`,
 		},
 		{
-			Name: "newer than the table", Before: seeOwn + ";" + seeForeign, Rule: "foreign-owner",
+			Name: "newer than the table", Before: scenario.SeeOwn + ";" + scenario.SeeForeign, Rule: "foreign-owner",
 			Line: `safegh api graphql -f query='mutation($a:ID!,$b:String!){frobnicate(input:{a:$a,b:$b}){clientMutationId}}' -f a=$OWN_PR -f b=$FOREIGN_PR`,
 		},
 		{
