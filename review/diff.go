@@ -126,9 +126,10 @@ func noSuchFile(pr *PullRequest, want string, files, fitting []*github.CommitFil
 	} else if len(alike) > 0 {
 		offered = alike
 	}
-	refusal := decision.Refuse(decision.NotInDiff, reason)
+	var changes []string
 	for _, f := range offered[:min(len(offered), maxFilesOffered)] {
-		refusal.Offer(decision.Way{Says: "It changes " + f.GetFilename()})
+		changes = append(changes, "It changes "+f.GetFilename())
 	}
-	return refusal.Offer(decision.Way{Says: "This lists its files", Command: pr.command("diff", "--name-only")})
+	list := decision.Way{Says: "This lists its files", Command: pr.command("diff", "--name-only")}
+	return decision.Refuse(decision.NotInDiff, reason, changes...).Offer(list)
 }
