@@ -49,11 +49,17 @@ func (l timeLimit) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer cancel()
 	resp, err := l.exchange(req.WithContext(ctx))
 	ranOut := err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
-	tellsOutcome := errors.As(err, new(UnknownOutcome)) || errors.As(err, new(*Decision))
-	if ranOut && !tellsOutcome {
-		return nil, silence{after: time.Since(start)}
+	if !ranOut {
+		return resp, err
 	}
-	return resp, err
+	// What a gate says of a write is worth more than the silence behind it.
+	if unknown, ok := errors.AsType[UnknownOutcome](err); ok {
+		return nil, unknown
+	}
+	if refusal, ok := errors.AsType[*Decision](err); ok {
+		return nil, refusal
+	}
+	return nil, silence{after: time.Since(start)}
 }
 
 // exchange reads the whole answer, so that a body that stalls meets the limit too.
