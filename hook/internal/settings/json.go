@@ -167,7 +167,8 @@ func (jsonSyntax) insert(text string, path Path, value any) (string, error) {
 	outer := indentAt(text, spot.StartOffset)
 	head, tail, indent := text[:at], text[at:], outer+spot.unit
 	lead, comma := spot.newline+indent, ""
-	if list := items(spot.Value); len(list) > 0 {
+	switch list := items(spot.Value); {
+	case len(list) > 0:
 		last := list[len(list)-1]
 		if text[last.comma()] == ',' {
 			comma = ","
@@ -180,9 +181,9 @@ func (jsonSyntax) insert(text string, path Path, value any) (string, error) {
 		} else if !strings.Contains(text[last.value.EndOffset:at], "//") {
 			lead, spot.unit = " ", ""
 		}
-	} else if spot.unit == "" {
+	case spot.unit == "":
 		lead = ""
-	} else if !strings.Contains(text[at:closing], "\n") {
+	case !strings.Contains(text[at:closing], "\n"):
 		tail = spot.newline + outer + text[closing:]
 	}
 	if key, ok := step.(string); ok {

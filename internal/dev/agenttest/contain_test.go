@@ -82,11 +82,11 @@ func TestAgentCallsTheHookWhenItsSessionEnds(t *testing.T) {
 			m, model := newMachine(t, a), startModel(t, a, reply)
 			a.configure(m, model.URL)
 			m.install(a, "--contain")
-			m.script("safegh", `"`+filepath.Join(scratch, "bin", "safegh")+`" "$@" && echo "$*" >>"$HOME/calls"`)
+			m.script("safegh-hook", `"`+filepath.Join(scratch, "bin", "safegh-hook")+`" "$@" && echo "$*" >>"$HOME/calls"`)
 
 			m.must(a.name, a.args...)
 
-			if calls := m.read("calls"); !regexp.MustCompile(`(?i)hook \w+ (SessionEnd|dispose)\n`).MatchString(calls) {
+			if calls := m.read("calls"); !regexp.MustCompile(`(?i)\w+ (SessionEnd|dispose)\n`).MatchString(calls) {
 				t.Errorf("the end of the session is not among the calls:\n%s", calls)
 			}
 			checkOnlyTheReplyLanded(m)

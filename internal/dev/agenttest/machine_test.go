@@ -26,7 +26,9 @@ func newMachine(t *testing.T, a agent) *machine {
 
 	m := &machine{Sandbox: s, t: t, bin: filepath.Join(s.Home, ".local", "bin")}
 	check(t, os.MkdirAll(m.bin, 0o700))
-	check(t, os.Symlink(filepath.Join(scratch, "bin", "safegh"), filepath.Join(m.bin, "safegh")))
+	for _, name := range []string{"safegh", "safegh-hook"} {
+		check(t, os.Symlink(filepath.Join(scratch, "bin", name), filepath.Join(m.bin, name)))
+	}
 	check(t, os.Symlink(filepath.Join(agentsDir, "node_modules", ".bin", a.name), filepath.Join(m.bin, a.name)))
 	path := m.bin + string(os.PathListSeparator) + os.Getenv("PATH")
 	m.env = append(s.Env(), "PATH="+path, "SHELL=/bin/bash")
