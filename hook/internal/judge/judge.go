@@ -104,6 +104,7 @@ func guarded(ctx context.Context, work func() (reply, error)) (reply, error) {
 				done <- result{err: fmt.Errorf("it failed inside: %v", r)}
 			}
 		}()
+		growStack(0)
 		r, err := work()
 		done <- result{r, err}
 	}()
@@ -113,6 +114,15 @@ func guarded(ctx context.Context, work func() (reply, error)) (reply, error) {
 	case <-ctx.Done():
 		return reply{}, fmt.Errorf("it passed its own deadline of %s", deadline)
 	}
+}
+
+// growStack makes a new goroutine's stack large enough for the usual call. Go otherwise doubles it several
+// times deep inside the parser, and each time loads the tables of every function on it.
+//
+//go:noinline
+func growStack(at int) byte {
+	var room [12 << 10]byte
+	return room[at]
 }
 
 // record notes that the agent called, and journals what was said to it.
