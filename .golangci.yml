@@ -10,6 +10,7 @@ linters:
     - bodyclose
     - durationcheck
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - lll
     - misspell
@@ -17,12 +18,18 @@ linters:
     - unconvert
     - wastedassign
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^fmt\.Print
+          msg: print through stdout, which notices a write that fails
     lll:
       line-length: 120
   exclusions:
     presets:
       - std-error-handling
     rules:
+      - path-except: ^cmd/safegh/
+        linters: [forbidigo]
       # Test helpers return a response whose body they have read and closed.
       - path: _test\.go
         linters: [bodyclose]

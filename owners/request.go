@@ -15,6 +15,8 @@ import (
 // errNotFound is a definite answer, unlike a failed lookup.
 var errNotFound = errors.New("GitHub finds no such thing, or this token cannot see it")
 
+var errSilent = fmt.Errorf("GitHub did not answer in time (%w)", context.DeadlineExceeded)
+
 var errNoAnswer = errors.New("GitHub's GraphQL API gave no answer")
 
 // get reads a path of the REST API into answer. [cause] words its error.
@@ -73,6 +75,9 @@ func cause(err error) error {
 			return errNotFound
 		}
 		return fmt.Errorf("GitHub answered HTTP %d: %s", answer.Response.StatusCode, strings.TrimSpace(answer.Message))
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errSilent
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return failure.Err

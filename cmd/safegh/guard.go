@@ -11,6 +11,7 @@ import (
 
 	"github.com/safegh/safegh/internal/guard"
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 func guardCommand() *cobra.Command {
@@ -34,7 +35,7 @@ An agent may tighten the mode. The hook stops it from loosening it.`,
 		if err != nil {
 			return err
 		}
-		current, unreadable := guard.At(here)
+		current, unreadable := guard.On(realpath.NewDisk(os.Lstat), here)
 		mode := guard.Mode{Root: current.Root, Name: argOr(args, 0, "status")}
 		strayCap := cmd.Flags().Changed("cap") && mode.Name != guard.Full
 		switch {

@@ -16,6 +16,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/safegh/safegh/internal/checkout"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -110,6 +111,19 @@ func At(dir string) (Mode, error) {
 			return off, nil
 		}
 	}
+}
+
+// On is [At] on a disk that may ignore letter case. Modes are kept by path, and a shell keeps a
+// folder's name as it was typed, so the stored spelling is tried too. A new mode is set under that one.
+func On(disk *realpath.Disk, dir string) (Mode, error) {
+	mode, err := At(dir)
+	if mode.Name != Off {
+		return mode, err
+	}
+	if stored := disk.Stored(dir); stored != dir {
+		return At(stored)
+	}
+	return mode, err
 }
 
 func read(path string) (m Mode, err error) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/loose"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/settings"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 func init() { setups[&agents.Codex] = &codexSetup }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // OperandsOf returns the arguments that are neither flags nor their values. flags is as in [shell.Syntax].

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/patch"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // patchChanges returns what patch or apply_patch would write, and remove.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // A Transfer is what cp, mv and their like are asked to do.

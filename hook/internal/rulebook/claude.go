@@ -9,8 +9,8 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/settings"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // claudeFiles are what Claude Code reads instead of AGENTS.md. It reads both.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/settings"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/programs"
-	"github.com/safegh/safegh/hook/internal/realpath"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // A change is the writing or removing of a path, which may hold patterns and unknown parts.

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/safegh/safegh/hook/internal/event"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/guard"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // newHome makes a scratch home folder with these files in it.

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/hook/internal/event"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/guard"
 	"github.com/safegh/safegh/internal/policy"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // ClockSlack is how far a file system's clock can lag the process's: a tick.

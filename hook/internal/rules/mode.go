@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/guard"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // findMode returns the mode of the worktree that the call is in. A session that
@@ -16,7 +16,7 @@ func (c *call) findMode() (guard.Mode, error) {
 	if !guard.InUse() {
 		return guard.Mode{Name: guard.Off}, nil
 	}
-	mode, err := c.modeAt(c.Dir)
+	mode, err := guard.On(c.paths.Disk, c.Dir)
 	last := session.Read(c.Event).Guarded
 	switch {
 	case c.Session == "" || err != nil:
@@ -24,18 +24,6 @@ func (c *call) findMode() (guard.Mode, error) {
 		c.effects.Memory.Guarded = mode.Root
 	case mode.Name == guard.Off && c.root == "" && last != "":
 		return guard.At(last)
-	}
-	return mode, err
-}
-
-// modeAt returns the mode in force in dir. Modes are kept by path, and a shell keeps a folder's name as it was typed.
-func (c *call) modeAt(dir string) (guard.Mode, error) {
-	mode, err := guard.At(dir)
-	if mode.Name != guard.Off {
-		return mode, err
-	}
-	if stored := c.paths.Stored(dir); stored != dir {
-		return guard.At(stored)
 	}
 	return mode, err
 }
@@ -54,7 +42,7 @@ func (c *call) loosensMode(cmd *shell.Command, args shell.Args) bool {
 			return true
 		}
 	}
-	old, _ := c.modeAt(cmd.Dir)
+	old, _ := guard.On(c.paths.Disk, cmd.Dir)
 	if here, _ := c.mode(); old.Name == guard.Off && (strings.Contains(cmd.Dir, shell.Unknown) || c.root == "") {
 		old = here
 	}

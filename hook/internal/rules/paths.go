@@ -9,9 +9,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/guard"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // A resolver finds paths as the system would, whether or not they exist yet.

@@ -4,11 +4,11 @@ import (
 	"path/filepath"
 
 	"github.com/safegh/safegh/hook/internal/programs"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // primaryCheckout finds git changing the checkout that others share. A

@@ -12,13 +12,13 @@ import (
 	"sync"
 
 	"github.com/safegh/safegh/hook/internal/event"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/guard"
 	"github.com/safegh/safegh/internal/policy"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/repo"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
 )
 

@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/safegh/safegh/hook/internal/programs"
-	"github.com/safegh/safegh/hook/internal/realpath"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/secrets"
 )
 

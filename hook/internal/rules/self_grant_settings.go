@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/safegh/safegh/hook/internal/realpath"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/textfile"
 )
 
