@@ -8,8 +8,8 @@ import (
 	"github.com/safegh/safegh/internal/login"
 )
 
-// checkBroker says whether a broker is the only way to GitHub for this user.
-func checkBroker(ctx context.Context, _ *Patient) []Check {
+// CheckBroker says whether a broker is the only way to GitHub for this user.
+func CheckBroker(ctx context.Context, _ *Patient) []Check {
 	if login.Socket() == "" {
 		return nil
 	}

@@ -1,26 +1,20 @@
-// Package doctor checks safegh's set-up. The checks on agents are in hook/internal/checkup, since
-// only packages below hook may read what is known of agents, and are given to [Examine].
+// Package doctor holds doctor's findings, and its checks on safegh's programs, broker and policy. Those on
+// owners and agents are in hook/internal/checkup, since a shared package may import neither.
 package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/safegh/safegh/internal/checkout"
-	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/repo"
-	"github.com/safegh/safegh/owners"
 )
 
 // A Status says how a check came out.
@@ -55,26 +49,25 @@ type Patient struct {
 	Program  string // safegh's absolute path
 	Checkout string // the root of the working tree around the current folder, if there is one
 	Policy   *policy.Policy
+	Origin   repo.Name // the repository around the current folder
+	NoOrigin error     // why there is none
 
-	scope     owners.Scope
 	badPolicy *decision.Decision
 }
 
 // An Examination checks one subject, and changes nothing.
 type Examination func(context.Context, *Patient) []Check
 
-// Examine checks the safegh at self as it is set up in the current folder, and then runs more.
-func Examine(ctx context.Context, self string, more ...Examination) iter.Seq[Check] {
+// Examine runs examinations in order, on the safegh at self as it is set up in the current folder.
+func Examine(ctx context.Context, self string, examinations ...Examination) iter.Seq[Check] {
 	p := &Patient{Program: self}
 	if c, err := checkout.Open(ctx, "."); err != nil {
-		p.scope.NoCheckout = err
+		p.NoOrigin = err
 	} else {
 		p.Checkout = c.Root
-		p.scope.Origin, p.scope.NoCheckout = c.Origin()
+		p.Origin, p.NoOrigin = c.Origin()
 	}
 	p.Policy, p.badPolicy = policy.Load(p.Checkout)
-	p.scope.Policy = p.Policy
-	examinations := append([]Examination{checkPrograms, checkBroker, checkLogin, checkOwner, checkPolicy}, more...)
 	return func(yield func(Check) bool) {
 		for _, examine := range examinations {
 			for _, check := range examine(ctx, p) {
@@ -86,7 +79,8 @@ func Examine(ctx context.Context, self string, more ...Examination) iter.Seq[Che
 	}
 }
 
-func checkPrograms(ctx context.Context, p *Patient) []Check {
+// CheckPrograms checks that safegh and gh can be run.
+func CheckPrograms(ctx context.Context, p *Patient) []Check {
 	return []Check{OnPath(p.Program), checkGh(ctx)}
 }
 
@@ -110,65 +104,8 @@ func checkGh(ctx context.Context) Check {
 	return Pass("gh", gh)
 }
 
-func lookUp(ctx context.Context, site login.Site, target owners.Target) owners.Place {
-	token, err := site.Token(ctx)
-	if err != nil {
-		return owners.Place{Target: target, Err: err}
-	}
-	resolver := owners.NewResolver(site, site.Client("token "+token, login.Transport()))
-	return resolver.Resolve(ctx, []owners.Target{target})[0]
-}
-
-func checkLogin(ctx context.Context, _ *Patient) []Check {
-	sites := login.Sites()
-	if len(sites) == 0 {
-		sites = []login.Site{repo.PublicHost}
-	}
-	var checks []Check
-	for _, site := range sites {
-		switch viewer := lookUp(ctx, site, owners.Target{Kind: owners.Viewer}); {
-		case errors.Is(viewer.Err, login.ErrNone):
-			checks = append(checks, Fail("login", "gh has no working token for "+string(site), loginFix(site)))
-		case viewer.Err != nil:
-			checks = append(checks, Fail("login", fmt.Sprintf("%s did not say whose token this is: %v", site, viewer.Err),
-				"Check the network and any proxy. This shows what gh finds: gh auth status"))
-		default:
-			checks = append(checks, Pass("login", viewer.Name.Owner+" on "+string(site)))
-		}
-	}
-	return checks
-}
-
-func loginFix(site login.Site) string { return "Log in: gh auth login --hostname " + string(site) }
-
-func checkOwner(ctx context.Context, p *Patient) []Check {
-	scope, site := p.scope, login.Site(p.scope.Origin.Host)
-	if connect.Socket() != "" {
-		return []Check{Note("owner", "the broker's policy says what may be written, whatever the checkout", "")}
-	}
-	if scope.NoCheckout != nil {
-		return []Check{Note("owner",
-			"there is none here, so only what the policy allows can be written: "+scope.NoCheckout.Error(), "")}
-	}
-	// A token from the environment is not sent to a host that only the checkout names.
-	if !slices.Contains(login.Sites(), site) {
-		detail := fmt.Sprintf("gh is not logged in to %s, where the checkout's repository is", site)
-		return []Check{Fail("owner", detail, loginFix(site))}
-	}
-	live := lookUp(ctx, site, owners.Target{Kind: owners.Repository, Key: scope.Origin.Owner + "/" + scope.Origin.Repo})
-	if live.Err != nil {
-		return []Check{Fail("owner", fmt.Sprintf("%s could not be looked up: %v", scope.Origin, live.Err),
-			"Check the login, and the remote's address: git remote -v")}
-	}
-	scope.Live = &live
-	if refusal := scope.Judge(live); refusal != nil {
-		return []Check{Fail("owner", refusal.Reason, strings.Join(refusal.Hints, " "))}
-	}
-	detail := fmt.Sprintf("%s; the checkout's repository, %s, may be written", live.Name.Owner, live.Name)
-	return []Check{Pass("owner", detail)}
-}
-
-func checkPolicy(_ context.Context, p *Patient) []Check {
+// CheckPolicy checks that the policy can be read.
+func CheckPolicy(_ context.Context, p *Patient) []Check {
 	check := Pass("policy", policy.Path())
 	if p.badPolicy != nil {
 		check = Fail("policy", p.badPolicy.Reason, "Correct that file. Until then every write is refused.")

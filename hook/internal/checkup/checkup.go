@@ -1,4 +1,4 @@
-// Package checkup is the part of doctor that looks at the agents.
+// Package checkup lists doctor's checks, and holds those on the login, the owner and the agents.
 package checkup
 
 import (
@@ -16,12 +16,14 @@ func Examine(ctx context.Context) (iter.Seq[doctor.Check], error) {
 	if err != nil {
 		return nil, err
 	}
-	return doctor.Examine(ctx, self, func(ctx context.Context, p *doctor.Patient) []doctor.Check {
+	agentChecks := func(ctx context.Context, p *doctor.Patient) []doctor.Check {
 		target := install.Target{Program: self, Hook: hook, Checkout: p.Checkout}
 		checks := append(checkAgents(ctx, target), checkContainment(p.Policy.Caps(), target)...)
 		if p.Checkout != "" {
 			checks = append(checks, rulebook.Examine(p.Checkout)...)
 		}
 		return checks
-	}), nil
+	}
+	return doctor.Examine(ctx, self,
+		doctor.CheckPrograms, doctor.CheckBroker, checkLogin, checkOwner, doctor.CheckPolicy, agentChecks), nil
 }
