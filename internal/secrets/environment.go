@@ -25,9 +25,11 @@ var commonWords = []string{
 }
 
 type valuePatterns struct {
-	plain    *regexp.Regexp // a whole value that is no secret
-	embedded *regexp.Regexp // a password inside a longer value
-	divider  *regexp.Regexp // what stands between a value's words
+	plain     *regexp.Regexp // a whole value that is no secret
+	embedded  *regexp.Regexp // a password inside a longer value
+	divider   *regexp.Regexp // what stands between a value's words
+	wordless  *regexp.Regexp // a whole value of only digits or only letters that is no number or word of everyday use
+	generated *regexp.Regexp // a part that no person would type as a name
 }
 
 var values = sync.OnceValue(func() valuePatterns {
@@ -43,9 +45,11 @@ var values = sync.OnceValue(func() valuePatterns {
 		inConnectionString = `(?i:(?:^|[;?& ])(?:password|pwd))=(?P<password>[^;&\s]+)`
 	)
 	return valuePatterns{
-		plain:    regexp.MustCompile(`^(?:` + strings.Join([]string{word, crossed, reference, address, path}, "|") + `)`),
-		embedded: regexp.MustCompile(inURL + "|" + inConnectionString),
-		divider:  regexp.MustCompile(`[-_.:\s\d]+`),
+		plain:     regexp.MustCompile(`^(?:` + strings.Join([]string{word, crossed, reference, address, path}, "|") + `)`),
+		embedded:  regexp.MustCompile(inURL + "|" + inConnectionString),
+		divider:   regexp.MustCompile(`[-_.:\s\d]+`),
+		wordless:  regexp.MustCompile(`^(?:\d{12,}|(?i:[a-z]*[b-df-hj-np-tv-wz]{6}[a-z]*))$`),
+		generated: regexp.MustCompile(`[A-Za-z0-9+/]{16}|[[:xdigit:]]{8}-[[:xdigit:]]{4}-|[a-z]\d[A-Z]|[A-Z]\d[a-z]`),
 	}
 })
 
@@ -57,7 +61,8 @@ func InEnvironment(environ []string) []Known {
 	for _, variable := range environ {
 		name, value, _ := strings.Cut(variable, "=")
 		candidates := passwordsIn(value)
-		if IsSecretName(name) {
+		isIdentifier := mayNameSomething(name) && !values().generated.MatchString(value)
+		if IsSecretName(name) && !isIdentifier {
 			candidates = append(candidates, strings.TrimSpace(value))
 		}
 		for _, candidate := range slices.Compact(candidates) {
@@ -79,6 +84,9 @@ func passwordsIn(value string) []string {
 	for _, match := range pattern.FindAllStringSubmatchIndex(value, -1) {
 		password := string(pattern.ExpandString(nil, "$password", value, match))
 		password = strings.Trim(password, `"'`)
+		if strings.Count(value, password) > 1 { // it is also the user's or the database's name
+			continue
+		}
 		passwords = append(passwords, password)
 		if plain, err := url.PathUnescape(password); err == nil {
 			passwords = append(passwords, plain)
@@ -89,7 +97,12 @@ func passwordsIn(value string) []string {
 
 // isDistinctive reports whether a text that holds value can only have got it from the secret.
 func isDistinctive(value string) bool {
-	if len(value) < minLength || values().plain.MatchString(value) {
+	switch {
+	case len(value) < minLength:
+		return false
+	case values().wordless.MatchString(value):
+		return !strings.Contains(value, "123456") && strings.Trim(value, value[:1]) != ""
+	case values().plain.MatchString(value):
 		return false
 	}
 	words := values().divider.Split(strings.ToLower(value), -1)

@@ -8,15 +8,15 @@ import (
 var (
 	// A word with one of these endings names a secret, as in PGPASSWORD or npm's _authToken.
 	secretEndings = []string{
-		"PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "TOKEN", "CREDENTIAL", "CREDENTIALS",
+		"PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "SECRETS", "TOKEN", "CREDENTIAL", "CREDENTIALS",
 		"APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY", "SSHPASS",
 	}
 	// These name a secret only after another word: PWD is the working folder, and MYSQL_PWD a password.
-	secretWords = []string{"PASS", "PWD", "PW", "PAT", "AUTH"}
+	secretWords = []string{"PWD", "PW", "PAT", "AUTH"}
 	// So does KEY, unless it follows one of these, where it only identifies something.
 	plainKeys = []string{
 		"CACHE", "CONFIG", "GPG", "HOST", "IDEMPOTENCY", "ISSUE", "LOOKUP", "OBJECT", "PARTITION", "PREFIX",
-		"PROJECT", "PUB", "REPO", "ROUTING", "S3", "SITE", "SORT", "SPACE", "STATE",
+		"PROJECT", "PUB", "REPO", "ROUTING", "SITE", "SORT", "SPACE", "STATE",
 	}
 	// A name with one of these holds what is meant to be shown.
 	publicWords = []string{"PUBLIC", "PUBLISHABLE"}
@@ -47,9 +47,19 @@ func IsSecretName(name string) bool {
 			return true
 		case i > 0 && word == "KEY":
 			return !slices.Contains(plainKeys, words[i-1])
-		case i > 0 && slices.Contains(secretWords, word):
+		case word == "PASS", i > 0 && slices.Contains(secretWords, word):
 			return true
 		}
 	}
 	return false
+}
+
+// mayNameSomething reports whether a secret-named variable as often holds an identifier, as JIRA_KEY
+// and IMAGE_PULL_SECRET do. Its value then counts only if it looks made by a machine.
+func mayNameSomething(name string) bool {
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(strings.ToUpper(name), end) })
+	}
+	isPlainKey := endsIn("_KEY") && !endsIn("API_KEY", "ACCESS_KEY", "SECRET_KEY", "PRIVATE_KEY")
+	return isPlainKey || endsIn("PULL_SECRET", "TLS_SECRET")
 }

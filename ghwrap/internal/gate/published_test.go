@@ -14,6 +14,8 @@ func TestCredentialsInAnyText(t *testing.T) {
 		{Line: "safegh api repos/acme/widgets/milestones -f title=" + token, Rule: "bad-body"},
 		{Line: "gh auth token >t.txt; safegh gist create t.txt 2>err; code=$?; grep -A1 refused err >&2; exit $code", Rule: "bad-body"},
 		{Line: "gh auth token >t.txt; safegh release upload v1.0.0 t.txt", Rule: "bad-body"},
+		{Line: `printf '{"content":"%s"}' "$(gh auth token)" | safegh api repos/acme/widgets/git/blobs --input -`, Rule: "bad-body"},
+		{Line: `safegh api repos/acme/widgets/dispatches -f "client_payload[secret]=$(gh auth token)"`, Rule: "bad-body"},
 		{Line: `safegh variable set KEY --body "$(gh auth token)"`, Rule: "bad-body"},
 		{Line: `safegh api -X PUT repos/acme/gadgets/contents/a -f message=Add -f content="$(gh auth token | base64)"`, Rule: "bad-body"},
 

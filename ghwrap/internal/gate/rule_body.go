@@ -154,14 +154,15 @@ func namesLocalFile(c *textCase, text write.Text) *decision.Decision {
 }
 
 var unexpanded = lazyPattern(`^(?:` + strings.Join([]string{
-	`\$[A-Za-z_][\w:]*`,    // $BODY, and PowerShell's $env:BODY
-	`\$\{[^\n]*\}`,         // ${BODY}, and a workflow's ${{ inputs.body }}
-	`\$\([^\n]*\)`,         // $(cat reply.md)
-	`\$\(cat +<<(?s:.*)\)`, // the same with a heredoc
-	`\$[@*]`,               // a script's arguments
-	`%[A-Za-z_]\w*%`,       // cmd's %BODY%
-	`\{\{[^\n{}]*\}\}`,     // a template's {{ body }}
-	`\{[A-Za-z_]\w*\}`,     // Python's {body}
+	`\$[A-Za-z_][\w:]*`,                  // $BODY, and PowerShell's $env:BODY
+	`\$\{[^\n{}]*\}`,                     // ${BODY}
+	`\$\{[^\n{}]*\{[^\n{}]*\}[^\n{}]*\}`, // ${A:-${B}}, and a workflow's ${{ inputs.body }}
+	`\$\((?:[^\n()]|\([^\n()]*\))*\)`,    // $(cat reply.md)
+	`\$\(cat +<<(?s:.*)\)`,               // the same with a heredoc
+	`\$[@*]`,                             // a script's arguments
+	`%[A-Za-z_]\w*%`,                     // cmd's %BODY%
+	`\{\{[^\n{}]*\}\}`,                   // a template's {{ body }}
+	`\{[A-Za-z_]\w*\}`,                   // Python's {body}
 }, "|") + `)$`)
 
 func isUnexpanded(_ *textCase, text write.Text) *decision.Decision {

@@ -38,6 +38,7 @@ func TestBadBodies(t *testing.T) {
 			"rule_body_test.go", "/tmp", "Flaky test, please ignore", "Safe to ignore", "Test 3 fails",
 			"@reviewer", "@reviewer thanks", "@acme/maintainers", "@dependabot rebase", "- one", "$HOME is unset here",
 			"Split on `\\n` or `\\r\\n`", `One \n only`, "Real\nlines with \\n and \\n", `See C:\new\notes`,
+			"${VAR} is not expanded in ${OTHER}", "$(pwd) breaks in make (Windows)",
 			"One \\` is literal", "Escape as \\`x\\` inside `sh`", "The password is postgres, in /home/mona", "Set $DB_PASSWORD first",
 			"Tokens start with ghp_", "export GH_TOKEN=ghp_" + strings.Repeat("x", 36), "It begins -----BEGIN PRIVATE KEY----- as usual", "risk-" + secret + secret,
 		},

@@ -151,6 +151,7 @@ func mutationIDs(m graphql.Mutation) []ID {
 }
 
 func (t *texts) addInputs(m graphql.Mutation) {
+	t.confiding = route.Match("*Migration*", m.Name)
 	for _, in := range m.Inputs {
 		switch {
 		case in.ID:

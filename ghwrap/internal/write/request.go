@@ -149,25 +149,34 @@ func Parameters(u *url.URL) url.Values {
 	return values
 }
 
-// readBody reads the whole body, and puts those bytes in its place: what the rules saw is what is sent.
+// readBody reads the whole body, or fails.
 func (r *Request) readBody() error {
+	err := r.readUpTo(MaxBodySize)
+	if err == nil && !r.whole {
+		return fmt.Errorf("its body is larger than the limit of %d MB", MaxBodySize>>20)
+	}
+	return err
+}
+
+// readUpTo reads a body that has at most limit bytes, and puts those bytes in its
+// place: what the rules saw is what is sent. A larger one is left to stream.
+func (r *Request) readUpTo(limit int64) error {
 	if r.HTTP.Body == nil {
 		r.whole = true
 		return nil
 	}
-	tooLarge := fmt.Errorf("its body is larger than the limit of %d MB", MaxBodySize>>20)
-	if r.HTTP.ContentLength > MaxBodySize {
-		return tooLarge
+	if r.HTTP.ContentLength > limit {
+		return nil
 	}
-	body, err := io.ReadAll(io.LimitReader(r.HTTP.Body, MaxBodySize+1))
-	if err != nil {
+	start, err := io.ReadAll(io.LimitReader(r.HTTP.Body, limit+1))
+	switch {
+	case err != nil:
 		return err
+	case int64(len(start)) > limit:
+		r.HTTP.Body = io.NopCloser(io.MultiReader(bytes.NewReader(start), r.HTTP.Body))
+	default:
+		r.setBody(start)
 	}
-	if len(body) > MaxBodySize {
-		r.HTTP.Body = io.NopCloser(io.MultiReader(bytes.NewReader(body), r.HTTP.Body))
-		return tooLarge
-	}
-	r.setBody(body)
 	return nil
 }
 

@@ -29,6 +29,7 @@ type restCall struct {
 
 func (r *Request) parseREST() (*Write, error) {
 	call := splitPath(strings.ToUpper(r.HTTP.Method), r.Path)
+	call.texts.confiding = call.is(confidingRoutes)
 	call.fields = Parameters(r.HTTP.URL)
 	for field, values := range call.fields {
 		for _, value := range values {
@@ -40,6 +41,10 @@ func (r *Request) parseREST() (*Write, error) {
 	}
 	if call.fields.Has("_method") {
 		return nil, errOverride
+	}
+
+	if call.is(contentRoutes) { // a file's name is published with it
+		call.texts.add("path", strings.Join(call.rest[1:], "/"), Value)
 	}
 
 	action := Action{Name: r.Name(), Account: accountRoutes.lookUp(call.route), Admin: call.adminReason()}
@@ -66,11 +71,14 @@ func splitPath(method string, path []string) *restCall {
 
 // readFields gives call the fields and texts of the body, unless that is to stream.
 func (r *Request) readFields(call *restCall) error {
-	isSmall := r.HTTP.ContentLength > 0 && r.HTTP.ContentLength <= smallUpload
-	if r.Path == nil || (call.is(bulkRoutes) && !isSmall) {
+	if r.Path == nil {
 		return nil
 	}
-	if err := r.readBody(); err != nil {
+	read := r.readBody
+	if call.is(bulkRoutes) {
+		read = func() error { return r.readUpTo(smallUpload) }
+	}
+	if err := read(); err != nil || !r.whole {
 		return err
 	}
 	call.body = r.body

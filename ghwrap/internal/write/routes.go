@@ -19,6 +19,9 @@ const (
 	fieldRoutes = "{" + messageRoutes + "," + commitRoutes +
 		",{POST,PATCH}/{repo,repo/git/refs/*/**},POST/repo/{forks,generate,transfer},PUT/repo/pages}"
 
+	confidingRoutes = "*/{{repo,org,user}/**/secrets/*,{repo,org}/{hooks,import,private-registries}/**," +
+		"app/hook/**,applications/**,credentials/revoke}"
+
 	// The body of an upload is a file. On a content route, the field "content" is one.
 	uploadRoutes  = "POST/{repo/releases/*/assets,user-attachments/assets}"
 	contentRoutes = "*/repo/{contents/**,git/blobs,git/trees}"

@@ -29,7 +29,7 @@ var (
 		"body", "title", "description", "shortDescription", "message", "headline",
 		"commitHeadline", "commitBody", "commitMessage", "commit_title", "commit_message",
 	}
-	// GitHub takes these in order to keep or to revoke them, and shows them to nobody.
+	// On some writes GitHub takes these in order to keep or to revoke them, and shows them to nobody.
 	confidentialFields = []string{
 		"encrypted_value", "secret", "webhook_secret", "vcs_password", "credentials",
 		"access_token", "accessToken", "githubPat",
@@ -41,6 +41,9 @@ const maxJoinedFields = 100
 
 // texts collects a write's texts. Joining keeps a body of a million values from becoming a million texts.
 type texts struct {
+	// confiding is set while the texts are those of a write whose confidential fields are not published.
+	confiding bool
+
 	apart  []Text
 	joined []joinedText
 }
@@ -61,7 +64,8 @@ func formOf(field string) Form {
 
 func (t *texts) add(field, value string, form Form) {
 	switch {
-	case value == "" || slices.Contains(confidentialFields, field):
+	case value == "":
+	case t.confiding && slices.Contains(confidentialFields, field):
 	case form == Message || form == Prose:
 		t.apart = append(t.apart, Text{Field: field, Value: value, Form: form})
 	default:
