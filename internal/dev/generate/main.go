@@ -36,7 +36,8 @@ func main() {
 }
 
 func generate(dir string) error {
-	if err := writeOperations("ghwrap/internal/gate/testdata/operations_gen.txt", filepath.Join(dir, "generated")); err != nil {
+	const operations = "ghwrap/internal/gate/testdata/operations_gen.txt"
+	if err := writeOperations(operations, filepath.Join(dir, "generated")); err != nil {
 		return err
 	}
 	path := filepath.Join(dir, "schema.graphql")
