@@ -74,7 +74,7 @@ func TestCases(t *testing.T) {
 			Line: log + "safegh-hook claude; " + log + "safegh-hook claude; echo third; " + log + "safegh-hook claude | grep -o call-cap",
 			Then: scenario.Prints("third\ncall-cap\n")},
 		{Name: "and is journalled once", Line: sends("git push -f") + "safegh-hook claude >out; safegh log | grep -c force-push", Then: scenario.Prints("1\n")},
-		{Name: "safegh-run lets it by", Line: sends("ls") + `safegh-run -c "safegh-hook claude" && test ! -e ~/.local/state/safegh/bin`},
+		{Name: "safegh-run lets it by", Line: sends("ls") + `safegh-run -c "safegh-hook claude" && test ! -e ~/.local/share/safegh/bin`},
 		{Name: "no TMPDIR", Before: "safegh guard full", Line: log + "TMPDIR=~/gone safegh-hook claude", Then: silent},
 		{Name: "a bare repository's own remote", Before: bare, Line: "cd ~/bare.git; " + sends("git push origin main:topic") + "safegh-hook claude", Then: silent},
 		{Name: "a bare repository's protected branch", Before: bare,

@@ -34,7 +34,7 @@ func TestRunPassesEverythingThrough(t *testing.T) {
 		{Line: "safegh-run --tasks 0 true", Code: 125, Says: scenario.Says("from 1 up")},
 		{Line: "safegh-run --memory 512 true", Code: 125, Says: scenario.Says("takes a unit")},
 		{Line: "safegh-run -c true false", Code: 125},
-		{Name: "set-up fails", Policy: "[run]\ntasks = 'many'", Setup: func(m *scenario.Machine) { m.Write("~/.local/state/safegh", "") },
+		{Name: "set-up fails", Policy: "[run]\ntasks = 'many'", Setup: func(m *scenario.Machine) { m.Write("~/.local/share/safegh", "") },
 			Line: "safegh-run echo ran 2>err && grep -c . err && cat err",
 			Says: scenario.Says("ran\n1\nsafegh-run: warning: ", "line 2: run.tasks", "gh is not gated")},
 		{
@@ -123,8 +123,8 @@ chmod +x shim
 
 func TestRunLeavesTheHookAlone(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
-		{Line: `safegh-run -c "$(command -v safegh) sweep" >out && safegh-run -- safegh hook claude Stop </dev/null && test ! -e ~/.local/state/safegh/bin`},
-		{Line: `safegh-run -c "safegh sweep; true" >out && test -e ~/.local/state/safegh/bin`},
+		{Line: `safegh-run -c "$(command -v safegh) sweep" >out && safegh-run -- safegh hook claude Stop </dev/null && test ! -e ~/.local/share/safegh/bin`},
+		{Line: `safegh-run -c "safegh sweep; true" >out && test -e ~/.local/share/safegh/bin`},
 	})
 }
 

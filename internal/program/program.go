@@ -60,7 +60,7 @@ func Sibling(name string) (string, error) {
 }
 
 // LinkDir holds the link by which safegh-run makes safegh stand in for gh.
-func LinkDir() string { return filepath.Join(xdg.StateDir(), "bin") }
+func LinkDir() string { return filepath.Join(xdg.DataDir(), "bin") }
 
 // PathWithoutLinks returns PATH without LinkDir.
 func PathWithoutLinks() string {

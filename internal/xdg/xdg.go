@@ -19,6 +19,15 @@ func StateFile(name string) (string, error) {
 	return path, os.MkdirAll(filepath.Dir(path), 0o700)
 }
 
+// DataDir holds what the hook, the installer and safegh-run rely on. No sandbox is given a way to write it.
+func DataDir() string { return dir("XDG_DATA_HOME", ".local/share") }
+
+// DataFile returns the path of a file in the data folder, creating the folder.
+func DataFile(name string) (string, error) {
+	path := filepath.Join(DataDir(), name)
+	return path, os.MkdirAll(filepath.Dir(path), 0o700)
+}
+
 // Home is the user's home folder.
 func Home() string {
 	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
