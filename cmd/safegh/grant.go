@@ -15,78 +15,134 @@ import (
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/repo"
 )
 
 const timeLayout = "2006-01-02 15:04:05"
 
-// withGrant gives cmd the arguments that describe a grant, and runs use on what they say.
-func withGrant(cmd *cobra.Command, use func(policy.Grant) error) *cobra.Command {
-	var g policy.Grant
-	cmd.Args = usage(cobra.MaximumNArgs(1))
-	cmd.Flags().BoolVar(&g.Admin, "admin", false, "Admin actions, and merges that bypass a branch's rules")
-	cmd.Flags().StringSliceVar(&g.Account, "account", nil,
+// withGrants gives cmd the arguments that describe grants, and runs use on what they say:
+// one grant for each target, or none if they name nothing.
+func withGrants(cmd *cobra.Command, use func([]policy.Grant) error) *cobra.Command {
+	var flags policy.Grant
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.Flags().BoolVar(&flags.Admin, "admin", false, "Admin actions, and merges that bypass a branch's rules")
+	cmd.Flags().StringSliceVar(&flags.Account, "account", nil,
 		"A `kind` of account write: "+strings.Join(policy.AccountKinds, ", "))
-	cmd.Flags().StringSliceVar(&g.Rules, "rule", nil, "What the rule of this `name` stops")
+	cmd.Flags().StringSliceVar(&flags.Rules, "rule", nil, "What the rule of this `name` stops")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if len(args) > 0 {
-			g.Target, err = policy.ParseTarget(args[0])
+		var grants []policy.Grant
+		for _, arg := range args {
+			g, fault := grantOf(arg, flags)
+			grants, err = append(grants, g), errors.Join(err, fault)
 		}
-		for _, kind := range g.Account {
+		if len(args) == 0 && flags.String() != "" {
+			grants = append(grants, flags)
+		}
+		for _, kind := range flags.Account {
 			err = errors.Join(err, policy.CheckAccountKind(kind))
 		}
-		for _, rule := range g.Rules {
+		for _, rule := range flags.Rules {
 			err = errors.Join(err, policy.CheckRule(rule, decision.Allow))
 		}
 		if err != nil {
 			return usageError{err, cmd}
 		}
-		return use(g)
+		return use(grants)
 	}
 	return cmd
 }
 
+// grantOf returns the grant of what flags give, with arg as its target.
+func grantOf(arg string, flags policy.Grant) (policy.Grant, error) {
+	target, err := policy.ParseTarget(arg)
+	if err != nil {
+		return flags, err
+	}
+	// These apply to no less than a repository, so with them a link stands for its repository.
+	liftsRules := flags.Admin || len(flags.Rules) > 0
+	if target.Number == 0 && target.Repo != "" && !liftsRules {
+		target.Number = repo.NumberInLink(arg)
+	}
+	g := flags.Opening(target)
+	if liftsRules && g.Narrow() {
+		return g, fmt.Errorf("--admin and --rule take an owner or a repository by its name, and %q is neither", arg)
+	}
+	return g, nil
+}
+
 func grantCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "grant [OWNER[/REPO]]",
-		Short: "Allow more writes for a while, or list the grants",
-		Long: `Allow more writes for a while. A grant is confirmed at a terminal, and lasts until
-it expires or is revoked. With a target, --admin and --rule apply only there.
-Without arguments, list the grants in force.`,
-		Example: `  safegh grant stranger/widgets --for 30m
+		Use:   "grant [TARGET...]",
+		Short: "Allow more writes, or list the grants",
+		Long: `Allow more writes. A target is OWNER, OWNER/REPO, @me for your own account, or
+OWNER/REPO#N for the conversation of one issue or pull request. A grant is confirmed
+at a terminal, and lasts until it expires or is revoked. With a target, --admin and
+--rule apply only there. Without arguments, list the grants in force.`,
+		Example: `  safegh grant 'stranger/widgets#1' --for 30m
+  safegh grant acme acme-labs --always
   safegh grant acme/widgets --admin
   safegh grant --account gists`,
 	}
 	lasts := cmd.Flags().String("for", "2h", "How long it lasts: a `duration` such as 30m, 2h or 7d")
-	return withGrant(cmd, func(g policy.Grant) error {
-		if g.String() == "" {
-			if cmd.Flags().Changed("for") {
-				return usageError{errors.New("--for needs something to grant: a target, --admin, --account or --rule"), cmd}
-			}
+	always := cmd.Flags().Bool("always", false, "Make it last until it is revoked")
+	return withGrants(cmd, func(grants []policy.Grant) error {
+		const needs = " needs something to grant: a target, --admin, --account or --rule"
+		timed := cmd.Flags().Changed("for")
+		switch {
+		case timed && *always:
+			return usageError{errors.New("--for and --always cannot be given together"), cmd}
+		case len(grants) == 0 && timed:
+			return usageError{errors.New("--for" + needs), cmd}
+		case len(grants) == 0 && *always:
+			return usageError{errors.New("--always" + needs), cmd}
+		case len(grants) == 0:
 			return listGrants()
+		case *always:
+			return addGrants(grants, "until revoked", func() time.Time { return policy.Never })
 		}
 		duration, err := parseDuration(*lasts)
 		if err != nil {
 			return usageError{fmt.Errorf("--for: %w", err), cmd}
 		}
-		if err := confirm(fmt.Sprintf("Allow %s, for %s?", g, *lasts)); err != nil {
-			return err
-		}
-		g.Expires = time.Now().Add(duration)
-		if err := policy.AddGrant(g); err != nil {
-			return err
-		}
-		stdout.Printf("Granted until %s: %s\n", g.Expires.Format(timeLayout), g)
-		return nil
+		return addGrants(grants, "for "+*lasts, func() time.Time { return time.Now().Add(duration) })
 	})
 }
 
+// addGrants stores grants once the user has confirmed them. Their time starts then.
+func addGrants(grants []policy.Grant, howLong string, expiry func() time.Time) error {
+	var permits []string
+	for _, g := range grants {
+		permits = append(permits, g.String())
+	}
+	if err := confirm(fmt.Sprintf("Allow %s, %s?", strings.Join(permits, "; "), howLong)); err != nil {
+		return err
+	}
+	for i := range grants {
+		grants[i].Expires = expiry()
+	}
+	if err := policy.AddGrant(grants...); err != nil {
+		return err
+	}
+	for _, g := range grants {
+		stdout.Printf("Granted %s: %s\n", until(g), g)
+	}
+	return nil
+}
+
+func until(g policy.Grant) string {
+	if g.Expires.Equal(policy.Never) {
+		return "until revoked"
+	}
+	return "until " + g.Expires.Local().Format(timeLayout)
+}
+
 func revokeCommand() *cobra.Command {
-	return withGrant(&cobra.Command{
-		Use:   "revoke [OWNER[/REPO]]",
+	return withGrants(&cobra.Command{
+		Use:   "revoke [TARGET...]",
 		Short: "End grants",
 		Long:  "End each grant that gives what the arguments name. Without arguments, end them all.",
-	}, func(like policy.Grant) error {
-		ended, err := policy.Revoke(like)
+	}, func(like []policy.Grant) error {
+		ended, err := policy.Revoke(like...)
 		if err != nil {
 			return err
 		}
@@ -103,7 +159,7 @@ func revokeCommand() *cobra.Command {
 func listGrants() error {
 	grants, err := policy.Grants(time.Now())
 	for _, g := range grants {
-		stdout.Printf("until %s\t%s\n", g.Expires.Local().Format(timeLayout), g)
+		stdout.Printf("%s\t%s\n", until(g), g)
 	}
 	if len(grants) == 0 && err == nil {
 		stdout.Println("No grant is in force.")

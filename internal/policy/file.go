@@ -22,8 +22,8 @@ func (p *Policy) readUser(path string) error {
 		switch key {
 		case "allow":
 			err = doc.eachString(key, func(entry string) error {
-				name, err := ParseTarget(entry)
-				p.allow = append(p.allow, name)
+				target, err := ParseTarget(entry)
+				target.AddTo(p)
 				return err
 			})
 		case "account":
@@ -130,10 +130,4 @@ func readRules(doc *document, set func(string, decision.Verdict) error) error {
 		}
 	}
 	return nil
-}
-
-// ParseTarget reads an entry of allow, or a grant's target. One that names no
-// host is on github.com, whatever GH_HOST says: no variable may widen it.
-func ParseTarget(s string) (repo.Name, error) {
-	return repo.ParsePattern(s, repo.PublicHost)
 }

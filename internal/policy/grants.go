@@ -20,20 +20,41 @@ import (
 	"github.com/safegh/safegh/internal/xdg"
 )
 
+// The versions of the grants' file. It has the lowest that can hold its grants: a safegh that
+// reads only the first would take a grant of one issue for a grant of its repository.
 const (
-	grantsVersion  = 1
-	grantsPatience = 5 * time.Second // for another process that is editing them
+	namesVersion  = 1 // a target is an owner or a repository
+	narrowVersion = 2 // it can also be one issue or pull request, or the viewer
 )
+
+const grantsPatience = 5 * time.Second // for another process that is editing them
+
+// Never is when a grant expires that lasts until it is revoked.
+var Never = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // A Grant widens the policy until it expires. A Target is opened to writes,
 // and also confines Admin and Rules to itself.
 type Grant struct {
-	Target  repo.Name `json:"target,omitzero"`
+	Target repo.Name `json:"target,omitzero"`
+	// Number and Viewer are as in a [Target]. Neither goes with Admin or Rules.
+	Number  int       `json:"number,omitempty"`
+	Viewer  bool      `json:"viewer,omitempty"`
 	Admin   bool      `json:"admin,omitempty"`
 	Account []string  `json:"account,omitempty"`
 	Rules   []string  `json:"rules,omitempty"`
 	Expires time.Time `json:"expires"`
 }
+
+// Opening returns g with target as what it opens.
+func (g Grant) Opening(target Target) Grant {
+	g.Target, g.Number, g.Viewer = target.Name, target.Number, target.Viewer
+	return g
+}
+
+func (g Grant) opened() Target { return Target{Name: g.Target, Number: g.Number, Viewer: g.Viewer} }
+
+// Narrow reports whether the grant's target is something other than a named owner or repository.
+func (g Grant) Narrow() bool { return g.Number != 0 || g.Viewer }
 
 type grantsFile struct {
 	Version int     `json:"version"`
@@ -41,15 +62,15 @@ type grantsFile struct {
 }
 
 func (g Grant) reaches(target repo.Name) bool {
-	return g.Target == (repo.Name{}) || g.Target.Covers(target)
+	return g.opened() == (Target{}) || g.opened().includes(Target{Name: target})
 }
 
 // String says what the grant permits.
 func (g Grant) String() string {
 	var parts []string
 	where := ""
-	if g.Target.Owner != "" {
-		target := g.Target.String()
+	if g.Target.Owner != "" || g.Viewer {
+		target := g.opened().String()
 		if g.Target.Repo == "" {
 			target = strings.TrimSuffix(target, "/*") + "/*"
 		}
@@ -79,8 +100,8 @@ func Grants(now time.Time) ([]Grant, error) {
 	if err == nil {
 		err = json.Unmarshal(text, &file)
 	}
-	if err == nil && file.Version != grantsVersion {
-		err = fmt.Errorf("its format is version %d, and this safegh reads version %d", file.Version, grantsVersion)
+	if err == nil && file.Version != namesVersion && file.Version != narrowVersion {
+		err = fmt.Errorf("its format is version %d, and this safegh reads up to version %d", file.Version, narrowVersion)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s (which `safegh revoke` resets): %w", grantsPath(), err)
@@ -88,21 +109,30 @@ func Grants(now time.Time) ([]Grant, error) {
 	return slices.DeleteFunc(file.Grants, func(g Grant) bool { return !g.Expires.After(now) }), nil
 }
 
-// AddGrant stores g.
-func AddGrant(g Grant) error {
-	return editGrants(func(grants []Grant, err error) ([]Grant, error) { return append(grants, g), err })
+// AddGrant stores all of added or none. Each replaces a grant of the same that would end no later.
+func AddGrant(added ...Grant) error {
+	return editGrants(func(grants []Grant, err error) ([]Grant, error) {
+		for _, g := range added {
+			grants = append(slices.DeleteFunc(grants, g.outlasts), g)
+		}
+		return grants, err
+	})
 }
 
-// Revoke ends each grant that gives any part of like, or every grant if like is
-// empty, and returns those that it ended.
-func Revoke(like Grant) (ended []Grant, err error) {
-	all := like.String() == ""
+func (g Grant) outlasts(other Grant) bool {
+	return strings.EqualFold(g.String(), other.String()) && !g.Expires.Before(other.Expires)
+}
+
+// Revoke ends each grant that gives any part of one of like, or every grant if those
+// name nothing, and returns those that it ended.
+func Revoke(like ...Grant) (ended []Grant, err error) {
+	all := !slices.ContainsFunc(like, func(g Grant) bool { return g.String() != "" })
 	err = editGrants(func(grants []Grant, err error) (kept []Grant, _ error) {
 		if err != nil && !all {
 			return nil, err
 		}
 		for _, g := range grants {
-			if all || g.overlaps(like) {
+			if all || slices.ContainsFunc(like, g.overlaps) {
 				ended = append(ended, g)
 			} else {
 				kept = append(kept, g)
@@ -117,7 +147,7 @@ func (g Grant) overlaps(other Grant) bool {
 	share := func(a, b []string) bool {
 		return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
 	}
-	sameTarget := other.Target.Covers(g.Target) || g.Target.Covers(other.Target)
+	sameTarget := other.opened().includes(g.opened()) || g.opened().includes(other.opened())
 	bothAdmin := g.Admin && other.Admin
 	return sameTarget || bothAdmin || share(g.Account, other.Account) || share(g.Rules, other.Rules)
 }
@@ -138,7 +168,11 @@ func editGrants(edit func([]Grant, error) ([]Grant, error)) error {
 	if len(grants) == 0 { // needs no room, so a full disk cannot keep a grant in force
 		return os.RemoveAll(grantsPath())
 	}
-	text, err := json.MarshalIndent(grantsFile{grantsVersion, grants}, "", "  ")
+	file := grantsFile{Version: namesVersion, Grants: grants}
+	if slices.ContainsFunc(grants, Grant.Narrow) {
+		file.Version = narrowVersion
+	}
+	text, err := json.MarshalIndent(file, "", "  ")
 	if err != nil {
 		return err
 	}

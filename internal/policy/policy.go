@@ -37,7 +37,7 @@ type Policy struct {
 	Locks   []string // patterns for lock files; a relative one is in the worktree
 	Logs    []Log
 
-	allow   []repo.Name
+	allow   []Target
 	account []string
 	rules   map[string]decision.Verdict
 	grants  []Grant
@@ -76,12 +76,28 @@ func Load(root string) (*Policy, *decision.Decision) {
 }
 
 // Allow opens more targets, as the policy's own list does.
-func (p *Policy) Allow(targets ...repo.Name) { p.allow = append(p.allow, targets...) }
+func (p *Policy) Allow(targets ...repo.Name) {
+	for _, name := range targets {
+		Target{Name: name}.AddTo(p)
+	}
+}
 
-// Allows reports whether the policy or a grant opens target.
-func (p *Policy) Allows(target repo.Name) bool {
-	return slices.ContainsFunc(p.allow, func(n repo.Name) bool { return n.Covers(target) }) ||
-		slices.ContainsFunc(p.grants, func(g Grant) bool { return g.Target.Covers(target) })
+// Allows reports whether the policy or a grant opens target by its name.
+func (p *Policy) Allows(target repo.Name) bool { return p.opens(Target{Name: target}) }
+
+// AllowsConversation reports whether the conversation of one issue or pull request is open, alone or with more.
+func (p *Policy) AllowsConversation(name repo.Name, number int) bool {
+	return p.opens(Target{Name: name, Number: number})
+}
+
+// AllowsViewer reports whether "@me" opens the repositories of whichever account writes to host.
+func (p *Policy) AllowsViewer(host string) bool {
+	return p.opens(Target{Name: repo.Name{Host: host}, Viewer: true})
+}
+
+func (p *Policy) opens(wanted Target) bool {
+	return slices.ContainsFunc(p.allow, func(t Target) bool { return t.includes(wanted) }) ||
+		slices.ContainsFunc(p.grants, func(g Grant) bool { return g.opened().includes(wanted) })
 }
 
 // AllowsAccount reports whether this kind of account write is open.

@@ -23,7 +23,6 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/policy"
-	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -37,7 +36,7 @@ type Options struct {
 
 // A Broker is an [http.Handler] that is safe for concurrent use.
 type Broker struct {
-	allow    []repo.Name
+	allow    []policy.Target
 	readOnly bool
 	budget   *budget
 	rooms    rooms
@@ -70,22 +69,22 @@ func New(ctx context.Context, opts Options) (*Broker, error) {
 			"gh auth login --insecure-storage", login.ErrNone)
 	}
 	for _, entry := range opts.Allow {
-		name, err := b.parseAllowed(entry)
+		target, err := b.parseAllowed(entry)
 		if err != nil {
 			return nil, err
 		}
-		b.allow = append(b.allow, name)
+		b.allow = append(b.allow, target)
 	}
 	return b, nil
 }
 
-func (b *Broker) parseAllowed(entry string) (repo.Name, error) {
-	name, err := policy.ParseTarget(entry)
-	if err == nil && !slices.Contains(b.sites, login.Site(name.Host)) {
-		err = fmt.Errorf("--allow %s is on %s, where the broker has no login; this names it on %s: --allow %[3]s/%s",
-			entry, name.Host, b.sites[0], name.FullName())
+func (b *Broker) parseAllowed(entry string) (policy.Target, error) {
+	target, err := policy.ParseTarget(entry)
+	if err == nil && !slices.Contains(b.sites, login.Site(target.Host)) {
+		err = fmt.Errorf("--allow %s is on %s, where the broker has no login; this names it on %s: --allow %s",
+			entry, target.Host, b.sites[0], target.On(string(b.sites[0])))
 	}
-	return name, err
+	return target, err
 }
 
 func (b *Broker) ServeHTTP(w http.ResponseWriter, req *http.Request) {
@@ -103,7 +102,9 @@ func (b *Broker) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 // scope takes no owner from a checkout, since a client could claim any.
 func (b *Broker) scope() (owners.Scope, *decision.Decision) {
 	p, broken := policy.Load("")
-	p.Allow(b.allow...)
+	for _, target := range b.allow {
+		target.AddTo(p)
+	}
 	return owners.Scope{Policy: p, Brokered: true, NoCheckout: errors.New("the broker has none")}, broken
 }
 

@@ -33,7 +33,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	if refusal != nil {
 		t.Fatal(refusal)
 	}
-	allows := func(entry string) bool { name, _ := policy.ParseTarget(entry); return p.Allows(name) }
+	allows := func(entry string) bool { target, _ := policy.ParseTarget(entry); return p.Allows(target.Name) }
 	expect("allow", []bool{allows("acme-labs/any"), allows("stranger/widgets"), allows("ghes.corp/tools/any"), allows("tools/any")}, "[true true true false]")
 	expect("account", slices.DeleteFunc(slices.Clone(policy.AccountKinds), func(kind string) bool { return !p.AllowsAccount(kind) }), "[gists forks keys]")
 	expect("protect", p.Protect, fmt.Sprintf("[%s/video/blobs %[1]s/checkout/data]", home))
@@ -77,4 +77,18 @@ func TestVersion1OpensWhole(t *testing.T) {
 	expect("unseen on github.com", missing("github.com", 23*time.Hour), "[MDU6SXNzdWUx]")
 	expect("unseen on ghes.corp", missing("ghes.corp", 0), "[PR_kwDOKbknBc4puScP 700000034]")
 	expect("unseen a day later", len(missing("github.com", 25*time.Hour)), "3")
+}
+
+// Only the grants have a second version.
+func TestVersion2OpensWhole(t *testing.T) {
+	check(t, os.CopyFS(scratchHome(t), os.DirFS("testdata/v2")))
+	p, refusal := policy.Load("")
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	widgets := repo.FromFullName(repo.PublicHost, "stranger/widgets")
+	got := []bool{p.AllowsConversation(widgets, 1), p.AllowsConversation(widgets, 2), p.Allows(widgets), p.AllowsViewer("ghes.corp"), p.AllowsViewer(repo.PublicHost)}
+	if want := []bool{true, false, false, true, false}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
 }
