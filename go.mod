@@ -24,6 +24,7 @@ require (
 	github.com/vektah/gqlparser/v2 v2.5.67
 	github.com/yuin/goldmark/v2 v2.1.16
 	golang.org/x/exp v0.0.0-20261211212107-2c960c75c82f
+	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0

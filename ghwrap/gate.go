@@ -17,10 +17,12 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/broker"
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/runner"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
@@ -62,6 +64,7 @@ type Gate struct {
 	Args []string
 
 	opts     Options
+	enclosed bool // in a run of another safegh, whose gate checks and journals the writes
 	core     *gate.Gate
 	sites    siteList
 	ledger   ledger
@@ -81,6 +84,8 @@ func NewGate(opts Options) *Gate {
 		opts:     opts,
 		sites:    siteList{sites: login.Sites()},
 	}
+	// A dry run must hold its own writes back.
+	g.enclosed = !opts.DryRun && runner.Enclosed(g.sites.all())
 	g.core = gate.New(g.config())
 	return g
 }
@@ -101,6 +106,10 @@ func (g *Gate) config() gate.Config {
 		config.Lookups = login.Transport()
 	}
 	config.Upstream = gate.Direct{RoundTripper: config.Lookups}
+	if g.enclosed {
+		config.Checks, config.Store = nil, ownRefusalsOnly{config.Store}
+		return config
+	}
 	if g.opts.Upstream != nil || login.Socket() == "" {
 		return config
 	}
@@ -111,6 +120,16 @@ func (g *Gate) config() gate.Config {
 		config.Checks = []gate.Check{discarded, gate.LocalText()}
 	}
 	return config
+}
+
+// ownRefusalsOnly keeps writes out of the journal, and lets in what a command has to say by itself.
+type ownRefusalsOnly struct{ gate.Store }
+
+func (s ownRefusalsOnly) Append(ctx context.Context, e *journal.Entry) error {
+	if e.Outcome != journal.Refused && e.Outcome != journal.Warned {
+		return nil
+	}
+	return s.Store.Append(ctx, e)
 }
 
 // scope reads the checkout's origin and the policy, which is read afresh each time.

@@ -25,7 +25,8 @@ func (g *Gate) Run(args []string, stdout io.Writer) (*os.ProcessState, error) {
 	g.Args = command.Args
 	g.admitNamed(command.Args)
 	return command.Run(runner.Setting{
-		Gate: g, Sites: g.sites.all(), HasRemoteOn: g.hasRemoteOn, DryRun: g.opts.DryRun, Stdout: stdout,
+		Gate: g, Sites: g.sites.all(), HasRemoteOn: g.hasRemoteOn, DryRun: g.opts.DryRun,
+		Enclosed: g.enclosed, Stdout: stdout, Note: g.opts.Note,
 	})
 }
 

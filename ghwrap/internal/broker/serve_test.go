@@ -211,6 +211,13 @@ func TestBrokerIsAnotherUser(t *testing.T) {
 	m.Expect("safegh doctor | grep ^warn", 0, "hosts.yml", "policy.toml")
 }
 
+func TestAHostWithItsPort(t *testing.T) {
+	scenario.RunBrokered(t, []scenario.Case{
+		{Line: curl + `http://api.github.com/repos/acme/widgets/labels -H 'Host: api.github.com:80' -d '{"name":"urgent"}'`, Writes: "POST"},
+		{Line: curl + `http://api.github.com/repos/stranger/widgets/labels -H 'Host: api.github.com:80' -d '{}'`, Says: scenario.Says("foreign-owner")},
+	})
+}
+
 func TestBrokerNeedsNoRestart(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.Serve(scenario.AllowAcme...)

@@ -52,8 +52,11 @@ func Forward(w http.ResponseWriter, req *http.Request, send Send, refuse func(*d
 }
 
 func toRealHost(r *httputil.ProxyRequest) {
+	// Some clients name the port of the scheme by which they think they speak.
+	host := strings.TrimSuffix(strings.TrimSuffix(r.In.Host, ":80"), ":443")
+	r.Out.Host = host
 	r.Out.URL = &url.URL{
-		Scheme: login.Scheme(r.In.Host), Host: r.In.Host,
+		Scheme: login.Scheme(host), Host: host,
 		Path: r.In.URL.Path, RawPath: r.In.URL.RawPath, RawQuery: r.In.URL.RawQuery,
 	}
 }

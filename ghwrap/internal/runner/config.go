@@ -26,6 +26,11 @@ type siteLogin struct {
 	token string
 }
 
+const (
+	dummyMark  = "safegh"
+	dummyBytes = 15
+)
+
 // dummy is what gh holds in place of the token. It keeps the prefix, by which gh
 // tells kinds of token apart, and is stable, since gh keys its cache on it.
 func (l siteLogin) dummy() string {
@@ -36,10 +41,30 @@ func (l siteLogin) dummy() string {
 		prefix = l.token[:4]
 	}
 	sum := sha256.Sum256([]byte("safegh dummy " + l.token))
-	return fmt.Sprintf("%ssafegh%x", prefix, sum[:15])
+	return fmt.Sprintf("%s%s%x", prefix, dummyMark, sum[:dummyBytes])
 }
 
-// writeConfig gives gh the user's own preferences and aliases, and the gate's socket.
+// Enclosed reports whether this process runs inside another safegh's gh, as an extension's child does.
+// It then holds only dummy tokens, which are good for nothing but that safegh's gate.
+func Enclosed(sites []login.Site) bool {
+	dummies := 0
+	for _, site := range sites {
+		switch token := site.StoredToken(); {
+		case isDummy(token):
+			dummies++
+		case token != "":
+			return false
+		}
+	}
+	return dummies > 0 && hasFile(config.ConfigDir(), helperName)
+}
+
+func isDummy(token string) bool {
+	_, sum, marked := strings.Cut(token, dummyMark)
+	return marked && len(sum) == 2*dummyBytes && strings.Trim(sum, "0123456789abcdef") == ""
+}
+
+// writeConfig gives gh the user's own preferences and aliases, and the gate's socket, which may be empty.
 func writeConfig(dir, socket string) error {
 	path := filepath.Join(config.ConfigDir(), "config.yml")
 	text, err := os.ReadFile(path)

@@ -12,22 +12,19 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/route"
 )
 
-// environment returns gh's, which leads it to the private folder at dir.
-func (c *Command) environment(s Setting, dir string) []string {
+// environment returns gh's, which leads it to its private folder.
+func (c *Command) environment(s Setting, f *folder) []string {
 	// `--jq env` prints gh's environment, so no token may be in it under any name.
 	env := slices.DeleteFunc(c.cmd.Env, func(variable string) bool { return holdsToken(variable, s.Sites) })
-	helper := filepath.Join(dir, helperName)
-	env = append(env, "GH_CONFIG_DIR="+dir, "GH_PATH="+helper)
+	helper := filepath.Join(f.dir, helperName)
+	env = append(env, "GH_CONFIG_DIR="+f.dir, "GH_PATH="+helper)
+	env = append(env, f.env...)
 	if host := displacedDefault(s); host != "" {
 		env = append(env, "GH_HOST="+host)
-	}
-	if s.DryRun {
-		env = append(env, "PATH="+filepath.Join(dir, "bin")+string(os.PathListSeparator)+program.PathWithoutLinks())
 	}
 	if !c.asGh && !term.IsTerminal(int(os.Stdout.Fd())) {
 		env = append(env, "GH_PAGER=cat",

@@ -12,25 +12,30 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/safegh/safegh/ghwrap/internal/door"
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/program"
 )
 
 // A socket's path can have about 100 bytes in all.
 const maxTempDir = 60
 
-// A folder is the private folder of one gh, and the servers on its sockets.
+// A folder is the private folder of one gh, and the doors that lead from it to the gate.
 type folder struct {
-	dir      string
+	dir string
+	env []string // the variables that lead to its proxy and its links
+
 	closers  []io.Closer
 	cancel   context.CancelFunc
 	inFlight sync.RWMutex // read-locked by each request
+	proxied  atomic.Bool  // a request has come through the proxy
 }
 
 // openFolder always returns a folder to close.
-func openFolder(s Setting, halt *halt) (*folder, error) {
+func (c *Command) openFolder(s Setting, halt *halt) (*folder, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	f := &folder{cancel: cancel}
 	var err error
@@ -41,19 +46,50 @@ func openFolder(s Setting, halt *halt) (*folder, error) {
 	if err != nil {
 		return f, err
 	}
+	routes := &hostRoutes{sites: s.Sites, onlyDownloads: c.group() == "api"}
+	toGate := gateHandler(s, logins, halt, routes)
+
+	// A sandbox may refuse unix sockets. An extension may have a client of its own, which knows of none.
 	socket := filepath.Join(f.dir, "gate.sock")
-	if err := f.serve(ctx, socket, gateHandler(s, logins, halt)); err != nil {
-		return f, err
+	listener, noSocket := net.Listen("unix", socket)
+	if noSocket == nil {
+		f.serve(ctx, listener, toGate)
+	} else {
+		socket = ""
 	}
-	// This is a socket of its own, since `safegh api` can ask the gate's for any URL.
-	if err := f.serve(ctx, filepath.Join(f.dir, tokenSocket), tokenHandler(logins)); err != nil {
-		return f, err
+	if noSocket != nil || c.runsOtherPrograms() {
+		f.env, err = f.openProxy(ctx, routes, toGate)
 	}
-	if err := linkHelpers(f.dir, s.DryRun); err != nil {
-		return f, err
+	if noSocket != nil && err != nil {
+		return f, fmt.Errorf("gh cannot be put behind the gate, because neither a unix socket "+
+			"nor a port on loopback can be opened here: %w", err)
 	}
-	return f, writeConfig(f.dir, socket)
+	return f, errors.Join(f.serveTokens(ctx, logins), f.link(c, s.DryRun), writeConfig(f.dir, socket))
 }
+
+// link makes the links that the command needs.
+func (f *folder) link(c *Command, dryRun bool) error {
+	var programs []string
+	if hasProxy := len(f.env) > 0; hasProxy || dryRun {
+		programs = append(programs, "git")
+		f.env = append(f.env, "PATH="+filepath.Join(f.dir, binName)+string(os.PathListSeparator)+program.PathWithoutLinks())
+	}
+	if len(programs) > 0 && c.runsOtherPrograms() {
+		programs = append(programs, "gh")
+	}
+	if c.usesGitLogin() {
+		f.env = append(f.env, replaceGhAsHelper(filepath.Join(f.dir, helperName))...)
+	}
+	if dryRun {
+		if err := os.WriteFile(filepath.Join(f.dir, dryRunFile), nil, 0o600); err != nil {
+			return err
+		}
+	}
+	return linkHelpers(f.dir, programs)
+}
+
+// dummyWentAstray reports whether a program asked gh for the token, and then sent nothing through the proxy.
+func (f *folder) dummyWentAstray() bool { return hasFile(f.dir, tokenShownFile) && !f.proxied.Load() }
 
 // makePrivateDir uses /tmp if TMPDIR will not do. gh itself mostly needs none, so it may be missing.
 func makePrivateDir() (string, error) {
@@ -66,7 +102,7 @@ func makePrivateDir() (string, error) {
 }
 
 // gateHandler carries gh's requests to the gate, with the real token in place of the dummy.
-func gateHandler(s Setting, logins func() []siteLogin, halt *halt) http.Handler {
+func gateHandler(s Setting, logins func() []siteLogin, halt *halt, routes *hostRoutes) http.Handler {
 	send := func(req *http.Request) (*http.Response, error) {
 		authorization := req.Header.Get("Authorization")
 		for _, l := range logins() {
@@ -75,6 +111,9 @@ func gateHandler(s Setting, logins func() []siteLogin, halt *halt) http.Handler 
 			}
 		}
 		resp, err := s.Gate.RoundTrip(req)
+		if err == nil {
+			routes.note(resp)
+		}
 		heldBack := errors.Is(err, gate.ErrDryRun) || errors.As(err, new(*decision.Decision))
 		if s.DryRun && heldBack {
 			halt.request()
@@ -82,31 +121,28 @@ func gateHandler(s Setting, logins func() []siteLogin, halt *halt) http.Handler 
 		return resp, err
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		// safegh has printed the refusal in full, so gh's line is brief.
-		door.Forward(w, req, send, func(refusal *decision.Decision) {
-			door.NotSent(w, req, "not sent: safegh's rule "+refusal.Rule+" applies")
-		})
+		// safegh has printed the refusal, so gh's line does not repeat it.
+		door.Forward(w, req, send, func(*decision.Decision) { door.NotSent(w, req, "not sent by safegh") })
 	})
 }
 
-func (f *folder) serve(ctx context.Context, socket string, handler http.Handler) error {
-	listener, err := net.Listen("unix", socket)
-	if err != nil {
-		return fmt.Errorf("gh cannot be put behind the gate, because no unix socket can be opened here "+
-			"(a sandbox may forbid it, and the user can exempt safegh): %w", err)
-	}
+func (f *folder) serve(ctx context.Context, listener net.Listener, handler http.Handler) {
 	server := &http.Server{
 		BaseContext: func(net.Listener) context.Context { return ctx },
 		ErrorLog:    log.New(io.Discard, "", 0),
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-			f.inFlight.RLock()
-			defer f.inFlight.RUnlock()
-			handler.ServeHTTP(w, req)
-		}),
+		Handler:     f.counted(handler),
 	}
 	f.closers = append(f.closers, server, listener)
 	go func() { _ = server.Serve(listener) }() // it ends when it is closed
-	return nil
+}
+
+// counted has close wait for handler's requests.
+func (f *folder) counted(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		f.inFlight.RLock()
+		defer f.inFlight.RUnlock()
+		handler.ServeHTTP(w, req)
+	})
 }
 
 // close cuts off what is in flight, and waits until that has been journaled.

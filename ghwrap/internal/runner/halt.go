@@ -2,8 +2,6 @@ package runner
 
 import (
 	"sync"
-
-	"github.com/safegh/safegh/internal/ghargs"
 )
 
 // A halt ends gh at the write that a dry run holds back. Any answer to that
@@ -16,12 +14,10 @@ type halt struct {
 	once      sync.Once
 }
 
-func newHalt(args []string) *halt {
+func newHalt(c *Command) *halt {
 	h := &halt{released: make(chan struct{})}
-	if words := ghargs.Words(args); len(words) > 0 {
-		if group, builtin := ghargs.Group(words[0]); builtin && group != "extension" {
-			h.requested = make(chan struct{})
-		}
+	if !c.runsOtherPrograms() {
+		h.requested = make(chan struct{})
 	}
 	return h
 }

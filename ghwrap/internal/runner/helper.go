@@ -1,45 +1,43 @@
 package runner
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/internal/connect"
-	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
 )
 
-// A run's folder holds links to safegh under these names.
+// A run's folder holds links to safegh, and files by which the run and its links tell each other things.
 const (
 	helperName = "safegh-helper" // is GH_PATH, which gh gives to git and to extensions
-	gitName    = "git"           // is first on PATH in a dry run
+	binName    = "bin"           // has links named git and gh, and is first on PATH if they are needed
 
-	tokenSocket = "token.sock"
-	noEditor    = "--no-editor"
-	noBrowser   = "--no-browser"
+	dryRunFile     = "dry-run"
+	tokenShownFile = "token-shown"
+
+	noEditor  = "--no-editor"
+	noBrowser = "--no-browser"
 )
 
-func linkHelpers(dir string, dryRun bool) error {
+// linkHelpers makes the helper, and a link in bin for each of programs.
+func linkHelpers(dir string, programs []string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if dryRun {
-		bin := filepath.Join(dir, "bin")
-		if err := errors.Join(os.Mkdir(bin, 0o700), os.Symlink(self, filepath.Join(bin, gitName))); err != nil {
-			return err
-		}
+	if len(programs) > 0 {
+		err = os.Mkdir(filepath.Join(dir, binName), 0o700)
 	}
-	return os.Symlink(self, filepath.Join(dir, helperName))
+	for _, name := range programs {
+		err = errors.Join(err, os.Symlink(self, filepath.Join(dir, binName, name)))
+	}
+	return errors.Join(err, os.Symlink(self, filepath.Join(dir, helperName)))
 }
 
 // RunHelper does the job of one of the links that [Command.Run] or `safegh connect` makes, if argv
@@ -47,8 +45,8 @@ func linkHelpers(dir string, dryRun bool) error {
 func RunHelper(argv []string) (isHelper bool, err error) {
 	name, args := filepath.Base(argv[0]), argv[1:]
 	switch {
-	case name == gitName:
-		return true, gitWithoutPush(args)
+	case name == "git":
+		return true, runGit(args)
 	case name == connect.ProxyName:
 		return true, connect.Proxy(argv[0])
 	case name != helperName:
@@ -65,58 +63,59 @@ func RunHelper(argv []string) (isHelper bool, err error) {
 		return true, err
 	}
 	// An extension calls gh, and its environment still names the gate.
+	noteTokenShown(args)
 	return true, program.Exec("gh", args)
 }
 
-// gitWithoutPush reports success for a push, so that gh goes on to the write that follows it.
-func gitWithoutPush(args []string) error {
-	for i := 0; i < len(args); i++ {
-		if slices.Contains([]string{"-c", "-C", "--git-dir", "--work-tree", "--namespace"}, args[i]) {
-			i++
-		} else if args[i] == "push" {
-			skipped := printable.Command(append([]string{"git"}, args[i:]...)...)
-			fmt.Fprintln(os.Stderr, "safegh: dry run: skipped", printable.Line(skipped))
-			return nil
-		} else if !strings.HasPrefix(args[i], "-") {
-			break
+// enclosingFolders returns those of the runs whose links are on PATH, innermost first.
+func enclosingFolders() (dirs []string) {
+	for _, bin := range filepath.SplitList(os.Getenv("PATH")) {
+		if dir := filepath.Dir(bin); filepath.Base(bin) == binName && hasFile(dir, helperName) {
+			dirs = append(dirs, dir)
 		}
 	}
-	return program.Exec(gitName, args)
+	return dirs
 }
 
-// giveCredential answers git's credential request with the token from the run in dir.
-func giveCredential(dir string) error {
-	asked := url.Values{}
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan() && lines.Text() != ""; {
-		key, value, _ := strings.Cut(lines.Text(), "=")
-		asked.Set(key, value)
+// noteTokenShown tells the enclosing run if gh is about to print the dummy token.
+func noteTokenShown(args []string) {
+	if CommandName(args) != "auth token" {
+		return
 	}
-	if u, err := url.Parse(asked.Get("url")); err == nil && u.Host != "" {
-		asked.Set("protocol", u.Scheme)
-		asked.Set("host", u.Host)
+	for _, dir := range enclosingFolders() {
+		_ = os.WriteFile(filepath.Join(dir, tokenShownFile), nil, 0o600) // at worst a note is lost
 	}
-	client := http.Client{Transport: login.SocketTransport(filepath.Join(dir, tokenSocket))}
-	resp, err := client.PostForm("http://run/", asked)
-	if err != nil {
-		return errors.New("this credential helper works only while the safegh that made it is running")
-	}
-	defer resp.Body.Close()
-	_, err = io.Copy(os.Stdout, resp.Body)
-	return err
 }
 
-// tokenHandler answers in git's credential format, and with nothing for any other host.
-func tokenHandler(logins func() []siteLogin) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		host := req.PostFormValue("host")
-		if req.PostFormValue("protocol") != "https" {
-			return
+func hasFile(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// runGit keeps git off the run's proxy. In a dry run it reports success for a push,
+// so that gh goes on to the write that follows it.
+func runGit(args []string) error {
+	runs := enclosingFolders()
+	isDryRun := len(runs) == 0 || slices.ContainsFunc(runs, func(dir string) bool { return hasFile(dir, dryRunFile) })
+	if command := gitCommand(args); isDryRun && len(command) > 0 && command[0] == "push" {
+		skipped := printable.Command(append([]string{"git"}, command...)...)
+		fmt.Fprintln(os.Stderr, "safegh: dry run: skipped", printable.Line(skipped))
+		return nil
+	}
+	for _, dir := range runs {
+		restoreOuter(dir)
+	}
+	return program.Exec("git", args)
+}
+
+// gitCommand returns what follows git's own flags.
+func gitCommand(args []string) []string {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		takesValue := slices.Contains([]string{"-c", "-C", "--git-dir", "--work-tree", "--namespace"}, args[0])
+		if takesValue && len(args) > 1 {
+			args = args[1:]
 		}
-		for _, l := range logins() {
-			if l.token != "" && l.site.Serves(strings.TrimPrefix(host, "gist.")) {
-				fmt.Fprintf(w, "protocol=https\nhost=%s\nusername=x-access-token\npassword=%s\n", host, l.token)
-				return
-			}
-		}
-	})
+		args = args[1:]
+	}
+	return args
 }

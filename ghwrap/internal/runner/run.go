@@ -18,6 +18,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/program"
 )
@@ -58,7 +59,11 @@ type Setting struct {
 	HasRemoteOn func(login.Site) bool
 	// DryRun says that the gate holds every write back.
 	DryRun bool
-	Stdout io.Writer
+	// Enclosed says that gh needs no gate of this run's, as [Enclosed] reports.
+	Enclosed bool
+	Stdout   io.Writer
+	// Note is given a remark for the user.
+	Note func(string)
 }
 
 // Run runs gh on this process's stdin and stderr, and returns how it ended. Signals are
@@ -75,25 +80,51 @@ func (c *Command) Run(s Setting) (*os.ProcessState, error) {
 
 	cmd := c.cmd
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, s.Stdout, os.Stderr
-	halt := newHalt(c.Args)
+	halt := newHalt(c)
 	if c.direct {
 		cmd.Args = append(cmd.Args[:1], c.Args...)
-	} else {
-		folder, err := openFolder(s, halt)
-		defer folder.close()
-		defer halt.release()
-		if err != nil {
-			return nil, err
-		}
-		cmd.Env = c.environment(s, folder.dir)
 	}
+	if c.direct || s.Enclosed {
+		noteTokenShown(c.Args)
+		return supervise(cmd, signals, halt)
+	}
+
+	folder, err := c.openFolder(s, halt)
+	defer folder.close()
+	defer halt.release()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Env = c.environment(s, folder)
+	state, err := supervise(cmd, signals, halt)
+	if folder.dummyWentAstray() {
+		s.Note(dummyNote)
+	}
+	return state, err
+}
+
+const dummyNote = "the token that `gh auth token` gave this command only stands in for the login. " +
+	"It works in gh, and in a client that honours HTTPS_PROXY and SSL_CERT_FILE; GitHub answers any other with 401."
+
+// group returns the command's first word as gh knows it, or "" if it has none.
+func (c *Command) group() string {
+	words := ghargs.Words(c.Args)
+	if len(words) == 0 {
+		return ""
+	}
+	if group, builtin := ghargs.Group(words[0]); builtin {
+		return group
+	}
+	return "extension" // or a shell alias
+}
+
+func (c *Command) runsOtherPrograms() bool { return c.group() == "extension" }
+
+// supervise starts gh and waits for it.
+func supervise(cmd *exec.Cmd, signals <-chan os.Signal, halt *halt) (*os.ProcessState, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return wait(cmd, signals, halt)
-}
-
-func wait(cmd *exec.Cmd, signals <-chan os.Signal, halt *halt) (*os.ProcessState, error) {
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
 	for {

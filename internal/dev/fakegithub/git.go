@@ -69,6 +69,7 @@ func (c *call) git(w http.ResponseWriter) bool {
 	case fault != nil:
 		c.send(w, fault.answer(c))
 	case !known:
+		w.Header().Set("WWW-Authenticate", `Basic realm="GitHub"`)
 		http.Error(w, "Invalid username or token.", http.StatusUnauthorized)
 	case dir == "":
 		http.Error(w, "Repository not found.", http.StatusNotFound)

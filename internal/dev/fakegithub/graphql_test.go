@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/safegh/safegh/internal/dev/fakegithub"
 )
 
 func inWidgets(selection string) string {

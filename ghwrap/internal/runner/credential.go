@@ -1,0 +1,118 @@
+package runner
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/route"
+)
+
+// git is not behind the gate, so it gets the real token from the run: on a socket in its
+// folder, or else at a secret address on loopback, which a file there names. That is apart
+// from the gate's own door, since `safegh api` can ask that for any URL.
+const (
+	tokenSocket  = "token.sock"
+	tokenAddress = "token.url"
+)
+
+func (f *folder) serveTokens(ctx context.Context, logins func() []siteLogin) error {
+	if listener, err := net.Listen("unix", filepath.Join(f.dir, tokenSocket)); err == nil {
+		f.serve(ctx, listener, tokenHandler(logins, "/"))
+		return nil
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	path := "/" + rand.Text()
+	f.serve(ctx, listener, tokenHandler(logins, path))
+	return os.WriteFile(filepath.Join(f.dir, tokenAddress), []byte("http://"+listener.Addr().String()+path), 0o600)
+}
+
+// tokenHandler answers at path in git's credential format, and with nothing for any other host.
+func tokenHandler(logins func() []siteLogin, path string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		host := req.PostFormValue("host")
+		if !sameSecret(req.URL.Path, path) || req.PostFormValue("protocol") != "https" {
+			return
+		}
+		for _, l := range logins() {
+			if l.token != "" && l.site.Serves(strings.TrimPrefix(host, "gist.")) {
+				fmt.Fprintf(w, "protocol=https\nhost=%s\nusername=x-access-token\npassword=%s\n", host, l.token)
+				return
+			}
+		}
+	})
+}
+
+// giveCredential answers git's credential request with the token from the run in dir.
+func giveCredential(dir string) error {
+	asked := url.Values{}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan() && lines.Text() != ""; {
+		key, value, _ := strings.Cut(lines.Text(), "=")
+		asked.Set(key, value)
+	}
+	if u, err := url.Parse(asked.Get("url")); err == nil && u.Host != "" {
+		asked.Set("protocol", u.Scheme)
+		asked.Set("host", u.Host)
+	}
+	address, transport := "http://run/", login.SocketTransport(filepath.Join(dir, tokenSocket))
+	if onLoopback, err := os.ReadFile(filepath.Join(dir, tokenAddress)); err == nil {
+		address, transport = string(onLoopback), new(http.Transport)
+	}
+	resp, err := (&http.Client{Transport: transport}).PostForm(address, asked)
+	if err != nil {
+		return errors.New("this credential helper works only while the safegh that made it is running")
+	}
+	defer resp.Body.Close()
+	_, err = io.Copy(os.Stdout, resp.Body)
+	return err
+}
+
+// The commands of gh's that may have git log in. Others do not pay for a look at git's settings.
+const fetchesOrPushes = "{pr/{checkout,co,create,new,merge,close},repo/{clone,fork,sync,create,new},gist/clone," +
+	"issue/develop,skill*/*}"
+
+func (c *Command) usesGitLogin() bool {
+	return c.runsOtherPrograms() || route.Match(fetchesOrPushes, strings.Replace(CommandName(c.Args), " ", "/", 1))
+}
+
+// replaceGhAsHelper returns the variables that put the run's credential helper wherever git's
+// settings have gh, as they do after `gh auth setup-git`. That gh would find only the dummy.
+func replaceGhAsHelper(helper string) []string {
+	// It fails if there are none.
+	listed, _ := exec.Command("git", "config", "--null", "--get-regexp", `^credential\.(.*\.)?helper$`).Output()
+	const asGh = "auth git-credential"
+	if !strings.Contains(string(listed), asGh) {
+		return nil
+	}
+	var env []string
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	set := func(key, value string) {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+		count++
+	}
+	set("credential.helper", "") // which empties the list, so that it can be given again in its order
+	for entry := range strings.SplitSeq(strings.TrimSuffix(string(listed), "\x00"), "\x00") {
+		key, value, _ := strings.Cut(entry, "\n")
+		if strings.Contains(value, asGh) {
+			value = "!" + printable.Command(helper) + " " + asGh
+		}
+		set(key, value)
+	}
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
+}
