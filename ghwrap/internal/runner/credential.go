@@ -103,7 +103,8 @@ func replaceGhAsHelper(helper string) []string {
 	var env []string
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	set := func(key, value string) {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
 		count++
 	}
 	set("credential.helper", "") // which empties the list, so that it can be given again in its order

@@ -49,6 +49,17 @@ func TestWithoutUnixSockets(t *testing.T) {
 	scenario.Run(t, cases)
 }
 
+// In a partial clone git fetches blobs during the checkout, a call that gh gives no credential helper.
+func TestCheckoutInAPartialClone(t *testing.T) {
+	m := scenario.NewMachine(t)
+	scenario.OverHTTPS(m)
+	m.Must("echo new >added && git add added && git commit -qm Add")
+	_, err := m.ServeGit("acme/widgets")
+	scenario.Check(t, err)
+	m.Must("gh auth setup-git && git clone -q --filter=blob:none -b main https://github.com/acme/widgets ../partial")
+	m.Expect("cd ../partial && safegh pr checkout 7 && cat added", 0, "new")
+}
+
 func TestExtensions(t *testing.T) {
 	const (
 		link    = `mkdir ~/bin && ln -s "$(command -v safegh)" ~/bin/gh && PATH=~/bin:$PATH && `

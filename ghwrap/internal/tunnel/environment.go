@@ -13,7 +13,8 @@ var trustVariables = []string{
 
 // Where systems keep their authorities: Debian, Fedora, openSUSE, and macOS and Alpine.
 var systemBundles = []string{
-	"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem",
+	"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+	"/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem",
 }
 
 // Environment returns the variables that send a client to the proxy at proxyURL. It writes
