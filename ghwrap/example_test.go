@@ -20,7 +20,7 @@ func useScratchHome() (remove func()) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "GH_CONFIG_DIR"} {
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "GH_CONFIG_DIR"} {
 		_ = os.Setenv(name, home)
 	}
 	_ = os.Setenv("GH_TOKEN", "example")

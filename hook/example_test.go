@@ -18,7 +18,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "GH_CONFIG_DIR"} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "GH_CONFIG_DIR"} {
 		defer os.Setenv(name, os.Getenv(name))
 		os.Setenv(name, dir)
 	}

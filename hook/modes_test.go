@@ -130,7 +130,7 @@ func TestAModeBelongsToItsWorktree(t *testing.T) {
 		p.expect(c[1], c[0], p.tool("Write", object{"file_path": "a", "content": ""}))
 	}
 	p.dir = frozen
-	files, _ := filepath.Glob(p.path("~/.local/state/safegh/guard/*"))
+	files, _ := filepath.Glob(p.path("~/.local/share/safegh/guard/*"))
 	check(t, os.WriteFile(files[0], []byte("{"), 0o600))
 	p.lines("pass", "ls")
 	p.expect("freeze", "a damaged mode", p.shell("touch src/a"), "cannot be read")
@@ -201,7 +201,7 @@ func TestExplainRemembersNothing(t *testing.T) {
 			t.Error(d.Text())
 		}
 	}
-	if state, _ := filepath.Glob(p.path("~/.local/state/safegh/*")); len(state) != 1 {
+	if state, _ := filepath.Glob(p.path("~/.local/share/safegh/*")); len(state) != 1 {
 		t.Errorf("more than the mode is stored: %v", state)
 	}
 }

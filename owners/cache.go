@@ -27,7 +27,7 @@ type cachedRules struct {
 }
 
 // CachedProtection is [Resolver.Protection] with the user's own login, for
-// short-lived processes, which share its answers through the state folder. If
+// short-lived processes, which share its answers through the data folder. If
 // the rules are not known in full, what is known is still returned.
 //
 // Deprecated: It serves safegh's hook, and takes its login and its cache from the
@@ -37,7 +37,7 @@ func CachedProtection(ctx context.Context, name Name, branch string) (p Protecti
 		return p, false
 	}
 	// The cache only saves time, so one that cannot be read or written is passed over.
-	path, _ := xdg.StateFile("branch-rules.json")
+	path, _ := xdg.DataFile("branch-rules.json")
 	cache := readCache(path)
 	key := strings.ToLower(name.String()) + " " + branch
 	if rules, ok := cache[key]; ok || ctx.Err() != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/review/internal/turn"
@@ -39,8 +40,7 @@ func (c *Client) takeTurn(ctx context.Context, subject string) (writer, error) {
 func (c *Client) cannotNote(err error) error {
 	return decision.Refuse(decision.BadState,
 		fmt.Sprintf("the write cannot be noted first, so it could be posted twice: %v", err),
-		"Writes resume once "+c.turns+" is writable and has room. "+
-			"In a sandbox, the user can add it to the writable folders.")
+		"Writes resume once "+c.turns+" is writable and has room. "+agentenv.WritableHint())
 }
 
 // catchUp brings a reading that began at readAt up to date, if anything was written since. reread

@@ -92,6 +92,7 @@ func TestItAnswersWhileAnotherHoldsTheLocks(t *testing.T) {
 	m.Must("safegh guard full && " + sends("gh pr close 7") + "safegh-hook claude")
 	state := filepath.Join(m.Home, ".local/state/safegh")
 	locks, _ := filepath.Glob(state + "/*.lock")
+	locks = append(locks, filepath.Join(m.Home, ".local/share/safegh/sessions.lock"))
 	for _, path := range append(locks, state+"/journal.jsonl") {
 		held, err := lock.Take(t.Context(), path, time.Minute)
 		scenario.Check(t, err)

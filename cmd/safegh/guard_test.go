@@ -13,7 +13,7 @@ func TestGuard(t *testing.T) {
 		{Line: "mkdir src && ln -s src link && safegh guard freeze link >out && cd src && safegh guard", Says: scenario.Says("guard: freeze /", "widgets/src\n")},
 		{Line: "safegh guard full >out && safegh guard status", Says: scenario.Says("widgets --cap 50")},
 		{Line: "safegh guard careful >out && git worktree add -q ../other && cd ../other && safegh guard status", Says: scenario.Says("guard: off")},
-		{Line: "safegh guard full >out && safegh guard off >out && safegh guard off && ls ~/.local/state/safegh", Omits: scenario.Says("guard\n")},
+		{Line: "safegh guard full >out && safegh guard off >out && safegh guard off && ls ~/.local/share/safegh", Omits: scenario.Says("guard\n")},
 		{Name: "outside a checkout", Line: "cd && mkdir -p a/b && cd a && safegh guard careful >out && cd b && safegh guard", Says: scenario.Says("guard: careful")},
 		{
 			Name: "parallel processes",

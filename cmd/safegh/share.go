@@ -82,9 +82,10 @@ var rootSections = []manpage.Section{
 	{Title: "EXIT STATUS", Text: strings.Join(strings.Fields(exitCodes), " ")},
 	{Title: "FILES", Text: `  ~/.config/safegh/policy.toml  the user's policy, which is optional
   .safegh.toml                  a checkout's stricter rules
-  ~/.local/state/safegh/        the journal, seen IDs and caches
+  ~/.local/state/safegh/        the journal and seen IDs
+  ~/.local/share/safegh/        guard modes, records of installs and the gh link
 
-XDG_CONFIG_HOME and XDG_STATE_HOME move the first and the last.`},
+XDG_CONFIG_HOME, XDG_STATE_HOME and XDG_DATA_HOME move these folders.`},
 }
 
 // describeHook adds the small program to the page of "safegh hook", which has that program's name.

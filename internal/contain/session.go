@@ -10,15 +10,12 @@ import (
 	"strings"
 
 	"github.com/docker/go-units"
+
+	"github.com/safegh/safegh/internal/agentenv"
 )
 
 // marker is the variable by which a process shows its session, even once its parent has gone.
 const marker = "SAFEGH_RUN"
-
-// The variables in which agents name their session to a command.
-var sessionVariables = []string{
-	"CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "CODEX_SESSION_ID", "COPILOT_AGENT_SESSION_ID", "GEMINI_SESSION_ID",
-}
 
 // A session is one of an agent's. It lives as long as the process that owns it.
 type session struct {
@@ -49,10 +46,8 @@ func ownedBy(id string, pid int) session {
 // currentSession returns the agent's if the environment names one, or else that
 // of a run around this one. Failing both, the command is taken for the agent.
 func currentSession() session {
-	for _, name := range sessionVariables {
-		if id := os.Getenv(name); id != "" {
-			return ownedBy(id, agentProcess(name, id))
-		}
+	if agent := agentenv.Current(); agent.Session != "" {
+		return ownedBy(agent.Session, agentProcess(agent))
 	}
 	if outer, ok := parseSession(os.Getenv(marker)); ok {
 		return outer
@@ -66,15 +61,15 @@ func namedAgent() int {
 }
 
 // agentProcess returns the one that set the session's variable: the nearest ancestor that did not inherit it.
-func agentProcess(name, id string) int {
-	if pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID")); err == nil && name == sessionVariables[0] {
+func agentProcess(agent agentenv.Agent) int {
+	if pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID")); err == nil && agent.Name == agentenv.Claude {
 		return pid
 	}
-	if outer, ok := parseSession(os.Getenv(marker)); ok && outer.key == keyOf(id) {
+	if outer, ok := parseSession(os.Getenv(marker)); ok && outer.key == keyOf(agent.Session) {
 		return outer.owner
 	}
 	pid := os.Getppid()
-	for slices.Contains(environment(pid), name+"="+id) {
+	for slices.Contains(environment(pid), agent.SessionVariable+"="+agent.Session) {
 		p, err := findProcess(pid)
 		if err != nil || p.parent <= 1 {
 			break

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/journal"
 )
 
@@ -31,7 +32,7 @@ func SweepSession(ctx context.Context, id string) ([]journal.Entry, error) {
 		return nil, nil
 	}
 	agent := session{}
-	if os.Getenv(sessionVariables[0]) == id { // else the variable is an outer agent's
+	if os.Getenv(agentenv.SessionVariables()[0]) == id { // else the variable is an outer agent's
 		agent = ownedBy("", namedAgent())
 	}
 	ended := func(s session) bool {
@@ -40,7 +41,7 @@ func SweepSession(ctx context.Context, id string) ([]journal.Entry, error) {
 	}
 	return sweep(ctx, ended, agent.owner, func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
-		return value == id && slices.Contains(sessionVariables, name)
+		return value == id && slices.Contains(agentenv.SessionVariables(), name)
 	})
 }
 

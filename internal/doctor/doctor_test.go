@@ -70,7 +70,7 @@ func TestDoctor(t *testing.T) {
 		{name: "not registered", before: "mkdir ~/.claude", fails: true, says: scenario.Says("not registered", "safegh install claude")},
 		{name: "broken settings", setup: file("~/.claude/settings.json", "{"), fails: true, says: scenario.Says("it is not JSON", "!never called")},
 		{name: "never called", before: claude + "safegh doctor", says: scenario.Says("registered in", "trusted", "a test event was denied", "never called")},
-		{name: "called", before: claude + call + "; touch -t 202001020304 ~/.local/state/safegh/called-claude",
+		{name: "called", before: claude + call + "; touch -t 202001020304 ~/.local/share/safegh/called-claude",
 			says: scenario.Says("last called the hook at 2020-01-02 03:04:00", "days ago")},
 		{name: "rules are off", setup: func(m *scenario.Machine) { m.Policy("[rules]\nraw-write = \"off\"") }, before: claude,
 			says: scenario.Says("a test event was denied")},

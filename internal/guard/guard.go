@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 
@@ -35,7 +36,6 @@ const (
 	Checkpoint = "STATUS.md"
 
 	version = 1
-	folder  = "guard"
 )
 
 // A Mode is one worktree's. Its paths are free of links.
@@ -87,18 +87,18 @@ func Root(dir string) string {
 
 // InUse reports whether any worktree may have a mode. It is all that the hook asks if none has.
 func InUse() bool {
-	_, err := os.Stat(filepath.Join(xdg.StateDir(), folder))
+	_, err := os.Stat(xdg.Modes.Dir())
 	return err == nil
 }
 
-func name(root string) string { return fmt.Sprintf("%s/%x.json", folder, sha256.Sum256([]byte(root))) }
+func name(root string) string { return fmt.Sprintf("%x.json", sha256.Sum256([]byte(root))) }
 
 // At returns the mode in force in dir. A linked worktree has its own, wherever
 // it lies; a submodule or a plain folder takes that of the folder above.
 func At(dir string) (Mode, error) {
 	off := Mode{Root: Root(dir), Name: Off}
 	for root := off.Root; ; root = filepath.Dir(root) {
-		path := filepath.Join(xdg.StateDir(), name(root))
+		path := filepath.Join(xdg.Modes.Dir(), name(root))
 		switch m, err := read(path); {
 		case err == nil:
 			return m, nil
@@ -139,7 +139,16 @@ func read(path string) (m Mode, err error) {
 
 // Set stores m, or removes the worktree's mode if m is Off.
 func Set(m Mode) error {
-	path, err := xdg.StateFile(name(m.Root))
+	err := store(m)
+	if errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("the mode is unchanged: %w. Modes are kept where no command in a sandbox can write, "+
+			"so the user sets one in their own terminal", err)
+	}
+	return err
+}
+
+func store(m Mode) error {
+	path, err := xdg.Modes.File(name(m.Root))
 	if err != nil {
 		return err
 	}

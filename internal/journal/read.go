@@ -41,7 +41,7 @@ func Recent(limit int) ([]Entry, error) {
 }
 
 func eachLineBackward(path string, more func(line []byte) bool) error {
-	f, err := os.Open(path)
+	f, err := xdg.OpenPlain(path, os.O_RDONLY)
 	if err != nil {
 		return err
 	}

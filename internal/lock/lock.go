@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/safegh/safegh/internal/xdg"
 )
 
 const (
@@ -24,7 +27,7 @@ var ErrHeld = errors.New("another safegh, which may have been stopped, holds the
 
 // Take locks the file at path, waiting for at most patience or until ctx ends. Closing the result unlocks it.
 func Take(ctx context.Context, path string, patience time.Duration) (io.Closer, error) {
-	file := flock.New(path)
+	file := flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDONLY|xdg.PlainFlags))
 	// A free lock is taken however little patience there is, and however busy the machine.
 	if locked, _ := file.TryLock(); locked {
 		return file, nil

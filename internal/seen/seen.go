@@ -94,7 +94,7 @@ func open() (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	return xdg.OpenPlain(path, os.O_RDWR|os.O_CREATE)
 }
 
 type slot struct {

@@ -10,7 +10,8 @@ import (
 // ConfigDir holds the policy and the grants.
 func ConfigDir() string { return dir("XDG_CONFIG_HOME", ".config") }
 
-// StateDir holds the journal, the seen IDs and caches.
+// StateDir holds the journal and the seen IDs. Commands in a sandbox can write it, so
+// nothing in it may be run, or steer the hook or the installer. [OpenPlain] opens its files.
 func StateDir() string { return dir("XDG_STATE_HOME", ".local/state") }
 
 // StateFile returns the path of a file in the state folder, creating the folder.

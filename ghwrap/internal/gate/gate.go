@@ -9,12 +9,12 @@ package gate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/login"
@@ -108,7 +108,7 @@ func (g *Gate) read(r *write.Request) (*http.Response, *Record, error) {
 		record.adopt(got.report)
 		return nil, record, g.refuse(ctx, record)
 	case err != nil && got.resp == nil:
-		return nil, nil, fmt.Errorf("cannot reach %s: %w", r.HTTP.URL.Host, err)
+		return nil, nil, agentenv.Unreachable(r.HTTP.URL.Host, err)
 	case err != nil:
 		return nil, nil, err
 	}

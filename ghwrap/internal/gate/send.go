@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/gitwire"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/repo"
@@ -40,7 +41,7 @@ func (g *Gate) send(r *write.Request, record *Record) (*http.Response, error) {
 	}
 	switch {
 	case err != nil && !got.connected:
-		err = fmt.Errorf("cannot reach %s: %w", r.HTTP.URL.Host, err)
+		err = agentenv.Unreachable(r.HTTP.URL.Host, err)
 		record.Outcome, record.Detail = journal.Failed, err.Error()
 		return nil, err
 	case err != nil:

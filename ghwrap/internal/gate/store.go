@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/login"
@@ -49,6 +50,5 @@ func (*StateFolder) Mend(err error) string {
 	if errors.Is(err, lock.ErrHeld) {
 		return "Nothing was sent. Writes resume once that safegh has been continued or ended."
 	}
-	return "Writes resume once " + xdg.StateDir() + " is writable and has room. " +
-		"In a sandbox, the user can add it to the writable folders."
+	return "Writes resume once " + xdg.StateDir() + " is writable and has room. " + agentenv.WritableHint()
 }

@@ -17,19 +17,20 @@ const calledPrefix = "called-"
 // doctor with an older time.
 func NoteCall(agent string) {
 	now := time.Now()
-	if os.Chtimes(filepath.Join(xdg.StateDir(), calledPrefix+agent), now, now) == nil {
+	if os.Chtimes(filepath.Join(xdg.DataDir(), calledPrefix+agent), now, now) == nil {
 		return
 	}
-	if path, err := xdg.StateFile(calledPrefix + agent); err == nil {
+	if path, err := xdg.DataFile(calledPrefix + agent); err == nil {
 		_ = os.WriteFile(path, nil, 0o600)
 	}
 }
 
 // LastCall returns when agent last called the hook, if it ever did.
 func LastCall(agent string) (time.Time, bool) {
-	info, err := os.Stat(filepath.Join(xdg.StateDir(), calledPrefix+agent))
-	if err != nil {
-		return time.Time{}, false
+	for _, dir := range []string{xdg.DataDir(), xdg.StateDir()} { // version 1 of the layout has it in the second
+		if info, err := os.Lstat(filepath.Join(dir, calledPrefix+agent)); err == nil {
+			return info.ModTime(), true
+		}
 	}
-	return info.ModTime(), true
+	return time.Time{}, false
 }

@@ -38,6 +38,7 @@ func checkAgent(ctx context.Context, a install.Agent, target install.Target) []d
 		detail := fmt.Sprintf("a rule for gh in %s does not hold for safegh, which lacks %s", twin.Source, twin.Rule)
 		checks = append(checks, doctor.Fail(a.Name, detail, "Run: "+installCommand(a.Name, twin.Project)))
 	}
+	checks = append(checks, checkSandbox(a, target)...)
 	if last, ok := agents.LastCall(a.Name); ok {
 		detail := fmt.Sprintf("it last called the hook at %s, %s ago", last.Format(time.DateTime), age(last))
 		return append(checks, doctor.Pass(a.Name, detail))

@@ -72,6 +72,8 @@ type setup struct {
 	showRulebook func(*job)
 	// obstacles, if set, finds what keeps the agent from running the registered hook.
 	obstacles func(*job, []registration) []Obstacle
+	// sandbox, if set, is what the agent can run its commands in.
+	sandbox *sandbox
 	// advice is what the user may have to do that no file shows.
 	advice string
 }
@@ -150,6 +152,7 @@ func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
 	}
 	j.addRules()
 	j.noteTwins()
+	j.openSandbox()
 	if a.setup.contain != nil {
 		a.setup.contain(j)
 	}

@@ -22,7 +22,7 @@ func check(t *testing.T, err error) {
 
 func scratchHome(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
-	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR CODEX_HOME HERMES_HOME GEMINI_CLI_HOME COPILOT_HOME") {
+	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CODEX_HOME HERMES_HOME GEMINI_CLI_HOME COPILOT_HOME") {
 		t.Setenv(name, "")
 	}
 }

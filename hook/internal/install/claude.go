@@ -13,6 +13,7 @@ var claudeSetup = setup{
 	registry: &entries{handler: handler{Type: "command", Timeout: timeoutSeconds, OnFailure: "block"}, grouped: true},
 	rejects:  []settings.Liberty{settings.Comment, settings.TrailingComma},
 	allow:    allowClaude,
+	sandbox:  &claudeSandbox,
 	lists: []ruleList{
 		claudeList("permissions", "deny"),
 		claudeList("permissions", "ask"),

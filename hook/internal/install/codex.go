@@ -26,6 +26,7 @@ var codexSetup = setup{
 	},
 	rejects:   []settings.Liberty{settings.ByteOrderMark, settings.Comment, settings.TrailingComma},
 	allow:     allowCodex,
+	sandbox:   &codexSandbox,
 	obstacles: codexObstacles,
 }
 

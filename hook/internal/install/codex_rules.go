@@ -19,12 +19,12 @@ func (r codexRule) forSafegh() string {
 	return `prefix_rule(pattern=["safegh"` + r.rest + `], decision="` + r.decision + `")`
 }
 
-// allowCodex writes rules that skip the prompt and also leave the sandbox, which has no network.
+// allowCodex writes rules that skip the prompt and also leave the sandbox.
 func allowCodex(j *job) {
 	f := j.file("rules/safegh.rules", ".codex/rules/safegh.rules")
 	j.AllowAll = j.AllowAll || strings.Contains(f.Block(), allowAllComment)
 	var lines []string
-	for _, prefix := range j.prefixes() {
+	for _, prefix := range codexPrefixes(j) {
 		r := codexRule{decision: "allow"}
 		for _, word := range strings.Fields(prefix)[1:] {
 			r.rest += `, "` + word + `"`

@@ -145,6 +145,9 @@ func carryOut(ctx context.Context, parts []part, target Target, dryRun bool) ([]
 			return nil, err
 		}
 		defer held.Close()
+		if err := prepareState(); err != nil {
+			return nil, err
+		}
 	}
 	var shelf string
 	if target.Project { // in git's own folder, a backup cannot be committed

@@ -110,7 +110,7 @@ func TestContainCases(t *testing.T) {
 		{"no safegh-run", alone + "safegh install claude --contain", scenario.Says("exit 1", "safegh-run is neither beside", "!created")},
 		{"which a plain install does not need", alone + "safegh install claude; safegh doctor", scenario.Says("exit 0", "nothing caps a command")},
 		{"no record", "mkdir ~/.claude; echo '" + prefixSetting("/opt/log") + "' >~/.claude/settings.json; " + contain +
-			"rm -r ~/.local/state; safegh uninstall >~/out; cat ~/.claude/settings.json", scenario.Says(`"/opt/log"`, "!safegh-run")},
+			"rm -r ~/.local/share; safegh uninstall >~/out; cat ~/.claude/settings.json", scenario.Says(`"/opt/log"`, "!safegh-run")},
 	} {
 		t.Run(c.name, func(t *testing.T) { scenario.ExpectText(t, scenario.WithoutAgents(t).Run(c.line).String(), c.says...) })
 	}

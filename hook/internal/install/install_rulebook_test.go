@@ -100,7 +100,7 @@ func TestRulebookCases(t *testing.T) {
 	}{
 		{"no agent", "safegh install --project", scenario.Says("exit 0", "AGENTS.md", "No hook is registered")},
 		{"not for the user", "safegh install claude && [ ! -e AGENTS.md ]", scenario.Says("exit 0", "!AGENTS.md")},
-		{"in a clone", install + "rm -r ~/.local/state; safegh uninstall --project && [ ! -e AGENTS.md -a ! -e .claude/skills/fact-check/SKILL.md ]",
+		{"in a clone", install + "rm -r ~/.local/share; safegh uninstall --project && [ ! -e AGENTS.md -a ! -e .claude/skills/fact-check/SKILL.md ]",
 			scenario.Says("exit 0")},
 		{"a link out of the checkout", `echo mine >~/rc; ln -s ~/rc AGENTS.md; safegh install --project; echo "$? $(cat ~/rc)."`,
 			scenario.Says("outside the checkout", "1 mine.")},

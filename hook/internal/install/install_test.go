@@ -128,7 +128,7 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 
 func TestUninstallWithoutItsRecordStillRemovesTheHook(t *testing.T) {
 	m := scenario.WithoutAgents(t)
-	scenario.ExpectText(t, m.Must("safegh install "+allAgents+" && rm -r ~/.local/state && safegh uninstall"), "count as yours")
+	scenario.ExpectText(t, m.Must("safegh install "+allAgents+" && rm -r ~/.local/share && safegh uninstall"), "count as yours")
 	scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "not registered", "!registered in")
 	scenario.ExpectText(t, homeFile(m, ".claude/settings.json"), "Bash(safegh log *)")
 }

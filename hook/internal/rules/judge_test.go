@@ -21,6 +21,7 @@ func newHome(t *testing.T, files map[string]string) string {
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", home+"/.config")
 	t.Setenv("XDG_STATE_HOME", home+"/.state")
+	t.Setenv("XDG_DATA_HOME", home+"/.data")
 	for name, text := range files {
 		check(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o700))
 		check(t, os.WriteFile(filepath.Join(home, name), []byte(text), 0o600))

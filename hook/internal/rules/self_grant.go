@@ -28,8 +28,8 @@ func selfGrant(c *call) *finding {
 	return c.changesAgentSettings()
 }
 
-// safegh finds its policy and its journal by these.
-var folderVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"}
+// safegh finds its policy, its journal and the guard modes by these.
+var folderVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
 
 var safeghSyntax = shell.Syntax{Flags: "--allow= --for= --cap= --root= --socket="}
 
@@ -74,7 +74,7 @@ func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
 // changesOwnFiles finds a change to safegh's policy or state.
 func (c *call) changesOwnFiles() *finding {
 	// The policy file may be a link that leads out of its folder.
-	own := slices.Concat(c.area(xdg.ConfigDir()), c.area(xdg.StateDir()), c.area(policy.Path()))
+	own := slices.Concat(c.area(xdg.ConfigDir()), c.area(xdg.StateDir()), c.area(xdg.DataDir()), c.area(policy.Path()))
 	for _, ch := range c.changes() {
 		if c.paths.touches(ch, own) || c.changesCheckoutPolicy(ch) {
 			return found("this would change "+show(ch.path)+", which holds safegh's policy or state", userDecides+".")

@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	folder   = "sessions"
 	lifetime = 7 * 24 * time.Hour
 	// patience is how long the lock is waited for. A call may wait twice within the hook's deadline.
 	patience = 1500 * time.Millisecond
@@ -39,19 +38,19 @@ type State struct {
 }
 
 func name(e event.Event) string {
-	return fmt.Sprintf("%s/%x", folder, sha256.Sum256([]byte(e.Agent+" "+e.Session)))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(e.Agent+" "+e.Session)))
 }
 
 // Read returns the state of e's session.
 func Read(e event.Event) (s State) {
-	text, _ := os.ReadFile(filepath.Join(xdg.StateDir(), name(e)))
+	text, _ := os.ReadFile(filepath.Join(xdg.Sessions.Dir(), name(e)))
 	_ = json.Unmarshal(text, &s)
 	return s
 }
 
 // Update changes it, while no other call of the hook can.
 func Update(e event.Event, change func(*State)) error {
-	path, err := xdg.StateFile(name(e))
+	path, err := xdg.Sessions.File(name(e))
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,16 @@ func TestAnEditTouchesOnlyWhatItMust(t *testing.T) {
 		{name: "empty braces", file: "f.yaml", before: "a: {} # none\n# z\nz: 1\n", after: "a: # none\n  list:\n    - x\n# z\nz: 1\n"},
 		{name: "null", file: "f.yaml", before: "a:\n  # example\nz: 1\n", after: "a:\n  list:\n    - x\n  # example\nz: 1\n", undone: "  # example\nz: 1\n"},
 		{name: "flow", file: "f.yaml", before: "# h\na: {list: [k]} # c\n\nz:   1\n", after: "# h\na: {list: [k, x]} # c\n\nz:   1\n"},
+		{name: "empty", file: "f.toml", before: "", after: "[a]\nlist = [\"x\"]\n"},
+		{name: "other tables", file: "f.toml", before: "# c\r\n[z]\r\nk = '''[a]'''\r\n", after: "# c\r\n[z]\r\nk = '''[a]'''\r\n\r\n[a]\r\nlist = [\"x\"]\r\n"},
+		{name: "no final newline", file: "f.toml", before: "z = 1", after: "z = 1\n\n[a]\nlist = [\"x\"]\n", undone: "z = 1\n"},
+		{name: "table", file: "f.toml", before: "[ 'a' ] # c\nb = true\n[z]\n", after: "[ 'a' ] # c\nlist = [\"x\"]\nb = true\n[z]\n"},
+		{name: "list", file: "f.toml", before: "[a]\nlist = [ 'y' ] # c\n", after: "[a]\nlist = [ \"x\", 'y' ] # c\n"},
+		{name: "empty list", file: "f.toml", before: "a.list = []\n", after: "a.list = [\"x\"]\n"},
+		{name: "long list", file: "f.toml", before: "[a]\nlist = [ # c\n  'y' # why\n]\n", after: "[a]\nlist = [ # c\n  \"x\",\n  'y' # why\n]\n"},
+		{name: "dotted", file: "f.toml", before: "a.b = true # c\n[z]\n", after: "a.b = true # c\na.list = [\"x\"]\n[z]\n"},
+		{name: "inline", file: "f.toml", before: "a = { b = true }\n", after: "a = { list = [\"x\"], b = true }\n"},
+		{name: "empty inline", file: "f.toml", before: "a = {}\n", after: "a = {list = [\"x\"]}\n"},
 		{name: "JSON", file: "f.yaml", before: `{"z": 1}`, after: `{"z": 1, "a": {"list": ["x"]}}`},
 	} {
 		t.Run(c.file+" "+c.name, func(t *testing.T) {

@@ -46,7 +46,7 @@ type Change struct {
 // Lock keeps other processes from planning and applying until the result is closed.
 func Lock(ctx context.Context) (io.Closer, error) {
 	const patience = 10 * time.Second
-	path, err := xdg.StateFile("installed.lock")
+	path, err := xdg.DataFile("installed.lock")
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 // scratch returns a path in a new folder, holding text unless that is empty.
 func scratch(t *testing.T, name, text string) string {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
 	path := filepath.Join(t.TempDir(), name)
 	if text != "" {
 		check(t, os.WriteFile(path, []byte(text), 0o600))

@@ -53,7 +53,7 @@ const (
 
 func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
-func receiptDir() string { return filepath.Join(xdg.StateDir(), "installed") }
+func receiptDir() string { return xdg.Receipts.Dir() }
 
 // Receipts returns the names of the plans that are applied and not undone.
 func Receipts() (names []string) {

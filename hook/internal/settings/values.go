@@ -33,7 +33,7 @@ func (p Path) String() string {
 
 // A syntax edits text that it can decode, at a path whose parent exists.
 type syntax interface {
-	// insert adds a last member, or a last element if the path ends in a number.
+	// insert adds a last member, or a last element if the path ends in a number. In TOML it is the first.
 	insert(text string, path Path, value any) (string, error)
 	replace(text string, path Path, value any) (string, error)
 	remove(text string, path Path) (string, error)
@@ -41,6 +41,9 @@ type syntax interface {
 
 // syntax goes by the file's name, but for YAML that is written as JSON.
 func (f *File) syntax() syntax {
+	if filepath.Ext(f.Path) == ".toml" {
+		return tomlSyntax{}
+	}
 	if filepath.Ext(f.Path) == ".yaml" && !json.Valid([]byte(f.text)) {
 		return yamlSyntax{}
 	}

@@ -33,7 +33,7 @@ func scalar(w Word) variable { return variable{values: []string{w.Text}, origin:
 // These are the same for the agent's shell as for its hook. Any other variable
 // may have been changed by an earlier call, and is unknown.
 var inherited = []string{
-	"HOME", "USER", "TMPDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME",
+	"HOME", "USER", "TMPDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME",
 	"GH_CONFIG_DIR", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "HERMES_HOME",
 }
 

@@ -122,7 +122,7 @@ func TestMakeUninstall(t *testing.T) {
 
 	const uninstall = `make -C "$CLONE" uninstall PREFIX=~/.local`
 	m.expect(m.must("safegh install claude; "+uninstall+" || test -x ~/.local/bin/safegh"), "An agent still calls this safegh")
-	m.must("safegh uninstall; " + uninstall + "; rm -rf ~/.local/state")
+	m.must("safegh uninstall; " + uninstall + "; rm -rf ~/.local/state ~/.local/share/safegh")
 	if left := files(t, m.root); len(left) != 1 || left["share/man/man1/safegh-mine.1"] == 0 {
 		t.Errorf("want only the user's own page, and these are left: %v", left)
 	}
