@@ -231,7 +231,7 @@ func TestInstallCases(t *testing.T) {
 		{name: "registered by hand", file: claude, text: hooks(`{"matcher":"Bash","hooks":[{"command":"safegh","args":["hook","claude"],"timeout":7}]}`),
 			line: "safegh install", holds: scenario.Says(`"matcher":".*"`, `/safegh-hook","args":["claude"],"timeout":7, "onFailure": "block"}]}],`)},
 		{name: "and told not to block", file: claude, text: hooks(`{"hooks":[{"command":"safegh hook claude","onFailure":"continue"}]}`),
-			line: "safegh install", holds: scenario.Says(`"continue"`, "!block")},
+			line: "safegh install", holds: scenario.Says(`"continue"`, `!"block"`)},
 		{name: "by hand for another event", file: ".hermes/config.yaml",
 			text: "hooks:\n  post_llm_call:\n  - command: safegh hook hermes\n  pre_tool_call:\n  - command: safegh hook hermes\n",
 			line: "safegh install", holds: scenario.Says("hook hermes\n  pre_tool_call:", "hook hermes\n    fail_closed: true\n")},

@@ -48,9 +48,7 @@ func (j *job) openSandbox() {
 		return
 	}
 	counting, home := box.files(j)
-	switch {
-	case j.canWrite(counting, state):
-	case home != nil:
+	if home != nil && !j.canWrite(counting, state) {
 		home.Include(box.key, state)
 		if home.Err() == nil {
 			j.note("Commands in its sandbox may write safegh's journal and seen IDs: %s is in %s.", state, box.key)
@@ -91,20 +89,21 @@ func (j *job) trustedIn(root string) []string {
 // there change what is trusted outside it. It looks only at a sandbox that the settings put to use.
 func (a Agent) SandboxFaults(t Target) (faults []Obstacle, inUse bool) {
 	t.Runner, _ = runnerPath(t.Program)
+	t.Project = !slices.ContainsFunc(a.Installations(t), func(in Installation) bool { return !in.Project })
 	j := &job{Agent: a, Target: t, Plan: new(settings.Plan)}
 	box, state := a.setup.sandbox, xdg.StateDir()
 	if box == nil || !box.inUse(j) {
 		return nil, false
 	}
 	command := "Run: safegh install " + a.Name
+	if t.Project {
+		command += " --project"
+	}
 	counting, home := box.files(j)
 	switch writes := j.canWrite(counting, state); {
 	case writes && !xdg.Separated():
 		faults = append(faults, Obstacle{"its sandbox can write " + state + ", from which guard modes are read", command})
 	case !writes && home != nil:
-		if home.Path != j.userFile(filepath.Base(home.Path)).Path {
-			command += " --project"
-		}
 		problem := fmt.Sprintf("safegh cannot write in its sandbox, since %s in %s lacks %s", box.key, home.Path, state)
 		faults = append(faults, Obstacle{problem, command})
 	}
