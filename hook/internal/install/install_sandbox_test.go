@@ -1,6 +1,8 @@
 package install_test
 
 import (
+	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/safegh/safegh/internal/dev/scenario"
@@ -34,7 +36,8 @@ func TestInstallOpensSandboxesToTheStateFolderAlone(t *testing.T) {
 		{Name: "taken back from an edited file", Before: codexSandboxOn + "safegh install codex && echo '# later' >>~/.codex/config.toml",
 			Line: "safegh uninstall >~/out && cat ~/.codex/config.toml", Says: scenario.Says("# mine\nnetwork_access = true\n# later\n")},
 		{Name: "an own entry stays", Before: codexSandboxOn + `echo "writable_roots = ['~/.local/state']" >>~/.codex/config.toml`,
-			Line: "cp ~/.codex/config.toml ~/was; safegh install codex && cmp ~/was ~/.codex/config.toml && safegh uninstall && cmp ~/was ~/.codex/config.toml"},
+			Line: "safegh install codex && safegh uninstall && cat ~/.codex/config.toml",
+			Says: scenario.Says("true\nwritable_roots = ['~/.local/state']\n"), Omits: scenario.Says("config.toml")},
 		{Name: "a checkout hides no list", Before: codexSandboxOn + `echo "writable_roots = ['/opt']" >>~/.codex/config.toml`,
 			Line: "safegh install codex --project && test ! -e .codex/config.toml", Says: scenario.Says("This adds it: safegh install codex")},
 		{Name: "a permission profile", Before: `mkdir -p ~/.codex; echo 'default_permissions = "mine"' >~/.codex/config.toml`,
@@ -76,7 +79,14 @@ func TestNothingInTheStateFolderIsTrustedAfterAnInstall(t *testing.T) {
 			Line: hookOnWrite + " && test ! -e ~/victim", Says: scenario.Says("refused (freeze)")},
 		{Name: "a link for the seen IDs", Before: "safegh install claude; ln -s ~/victim ~/.local/state/safegh/seen-ids.v1",
 			Line: "safegh pr view 7 --json id && test ! -e ~/victim"},
-		{Name: "a pipe for the journal", Before: "safegh install claude; mkfifo ~/.local/state/safegh/journal.jsonl{,.lock}",
+		{Name: "a pipe for the journal", Setup: plantPipes,
 			Line: "safegh issue close 1", Rule: "bad-state", Says: scenario.Says("not a regular file")},
 	})
+}
+
+func plantPipes(m *scenario.Machine) {
+	m.Must("safegh install claude")
+	for _, name := range []string{"journal.jsonl", "journal.jsonl.lock"} {
+		scenario.Check(m.T, syscall.Mkfifo(filepath.Join(m.Home, ".local/state/safegh", name), 0o600))
+	}
 }
