@@ -54,6 +54,15 @@ func SafeghWrites(cmd *shell.Command) bool {
 	return !slices.Contains(texts, "--dry-run") && ghEffect(cmd) == Writes
 }
 
+// SafeghAsGh reports whether cmd is a run of safegh that does a job of gh's, and not one of its own.
+func SafeghAsGh(cmd *shell.Command) bool {
+	if cmd.Name != "safegh" {
+		return false
+	}
+	group, _, _ := strings.Cut(GhCommand(cmd), " ")
+	return !oneOf(group, localCommands)
+}
+
 // GhArgs returns the arguments without safegh's own leading flag.
 func GhArgs(cmd *shell.Command) []shell.Word {
 	if cmd.Name == "safegh" && len(cmd.Args) > 0 && cmd.Args[0].Text == "--dry-run" {

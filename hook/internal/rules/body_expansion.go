@@ -10,22 +10,47 @@ import (
 // bodyExpansion finds backticks in a text for GitHub. They are nearly always
 // Markdown, which the shell would run and drop. $(…) is taken as deliberate.
 func bodyExpansion(c *call) *finding {
-	return first(c.local, func(cmd *shell.Command) *finding {
+	return every(c.local, func(cmd *shell.Command) *finding {
 		if cmd.Name != "safegh" {
 			return nil
 		}
-		for _, flag := range textFlags(cmd) {
-			if !textOf(cmd, flag).Backticks {
-				continue
-			}
-			quoted := "safegh " + show(programs.GhCommand(cmd)) + " … " + quotedText(flag)
+		if flag, ok := backtickedFlag(cmd); ok {
 			return found("the text for "+flag.Name+" holds backticks that the shell would run, "+
 				"putting their output in place of the words",
-				"Single quotes keep them as typed, and so does a file or a quoted heredoc:\n    "+quoted,
-				"Where a command's output is meant, $(…) passes.")
+				"Single quotes keep them as typed, and so does a file or a quoted heredoc, in this form:\n    "+quotedText(flag),
+				"Where a command's output is meant, $(…) passes.").
+				mendedBy("This keeps them as text", escapeBackticks(flag))
 		}
 		return nil
 	})
+}
+
+// backtickedFlag returns the first flag of a gh command whose text has been through backticks.
+func backtickedFlag(cmd *shell.Command) (shell.Flag, bool) {
+	for _, flag := range textFlags(cmd) {
+		if textOf(cmd, flag).Backticks {
+			return flag, true
+		}
+	}
+	return shell.Flag{}, false
+}
+
+// escapeBackticks returns the edit that makes text of the backticks in a flag's value, if that is
+// in double quotes and holds nothing else that the shell would then read differently.
+func escapeBackticks(flag shell.Flag) shell.Edit {
+	word := flag.Value
+	if word.Source == "" { // attached to the flag
+		word = flag.In
+	}
+	before, quoted, _ := strings.Cut(word.Source, `"`)
+	text, closed := strings.CutSuffix(quoted, `"`)
+	isPlain := closed && !strings.ContainsAny(before, "'`$\\") && !strings.ContainsAny(text, `"$\`)
+	pieces := strings.Split(text, "`")
+	isOneCommand := len(pieces) == 3 && pieces[0] == "" && pieces[2] == "" // as in "`cat body.md`"
+	if !isPlain || len(pieces) == 1 || isOneCommand {
+		return shell.Edit{}
+	}
+	return word.At.Replace(strings.ReplaceAll(word.Source, "`", "\\`"))
 }
 
 // textFlags returns the flags of a gh command, among them -c and -n where they take a comment or notes.

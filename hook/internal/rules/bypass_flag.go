@@ -24,7 +24,7 @@ var commitSyntax = shell.Syntax{
 
 // bypassFlag finds a way around the checks that a project has set up.
 func bypassFlag(c *call) *finding {
-	return first(c.Commands, func(cmd *shell.Command) *finding {
+	return every(c.Commands, func(cmd *shell.Command) *finding {
 		if programs.IsGh(cmd) && programs.GhCommand(cmd) == "pr merge" {
 			return c.adminMerge(cmd)
 		}
@@ -32,11 +32,20 @@ func bypassFlag(c *call) *finding {
 		if !ok {
 			return nil
 		}
-		if how := skipsHooks(cmd, g); how != "" {
-			return found(how+" skips the project's git hooks",
-				"The command passes without it. If a hook fails, its output says what to correct.", grantHint(decision.BypassFlag))
+		how := skipsHooks(cmd, g)
+		if how == "" {
+			return nil
 		}
-		return nil
+		args, skipping := hookFlags(g)
+		f := found(how+" skips the project's git hooks", "If a hook fails, its output says what to correct.").
+			mendedBy("This runs the hooks", args.Drop(strings.Fields(skipping)...)...).
+			otherwise("The command passes without it.").
+			offer(liftRule(decision.BypassFlag))
+		if f = c.inCheckoutOf(cmd, decision.BypassFlag, f); f != nil && f.target.Owner != "" {
+			f.offer(decision.ByGrant("If the project works this way, the user can lift it for this repository alone",
+				f.target.String(), "--rule", decision.BypassFlag, "--always"))
+		}
+		return f
 	})
 }
 
@@ -48,6 +57,9 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 		return nil
 	}
 	target := c.origin()
+	if !strings.Contains(cmd.Dir, shell.Unknown) && cmd.Dir != c.Dir {
+		target = c.originAt(cmd.Dir)
+	}
 	for _, named := range append(args.Values("-R", "--repo"), args.After(2)...) {
 		// A bare operand such as mona/fix is a branch.
 		namesRepo := args.Has("-R", "--repo") || strings.Contains(named.Text, "://")
@@ -59,17 +71,36 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 	if c.policy.Admin(target) {
 		return nil
 	}
-	auto := respell(cmd, func(text string) string {
-		if strings.HasPrefix(text, "--admin") {
-			return "--auto"
+	if c.policy.Verdict(decision.BypassFlag, target) == decision.Allow {
+		return nil
+	}
+	var auto []shell.Edit
+	for _, flag := range args.Flags {
+		if flag.Name == "--admin" {
+			auto = append(auto, flag.Replace("--auto"))
 		}
-		return text
-	})
-	const reason = "pr merge --admin merges without the reviews and checks that the branch requires"
-	return &finding{reason: reason, target: target, hints: []string{
-		"This merges it once they are met: " + auto,
-		strings.TrimSpace("The user can allow it, at a terminal: safegh grant --admin " + target.String()),
-	}}
+	}
+	grant := []string{"--admin"}
+	if target.Owner != "" {
+		grant = append(grant, target.String())
+	}
+	f := found("pr merge --admin merges without the reviews and checks that the branch requires").
+		mendedBy("This merges it once they are met", auto...).
+		otherwise("With --auto in its place, it merges once they are met.").
+		offer(decision.ByGrant("The user can allow it", grant...))
+	f.target, f.elsewhere = target, true
+	return f
+}
+
+// hookFlags reads a git command's arguments, and lists the flags by which it would skip hooks.
+func hookFlags(g programs.Git) (args shell.Args, skipping string) {
+	switch g.Command {
+	case "push":
+		return programs.PushSyntax.Read(g.Args), "--no-verify"
+	case "commit", "am": // elsewhere -n means something else
+		return commitSyntax.Read(g.Args), "--no-verify -n"
+	}
+	return commitSyntax.Read(g.Args), "--no-verify"
 }
 
 // skipsHooks names the flag, setting or variable by which git would, or returns "".
@@ -80,13 +111,7 @@ func skipsHooks(cmd *shell.Command, g programs.Git) string {
 	if !oneOf(g.Command, hookedCommands) {
 		return ""
 	}
-	args, flags := commitSyntax.Read(g.Args), "--no-verify"
-	switch g.Command {
-	case "push":
-		args = programs.PushSyntax.Read(g.Args)
-	case "commit", "am": // elsewhere -n means something else
-		flags += " -n"
-	}
+	args, flags := hookFlags(g)
 	if programs.IsOn(args, flags, "--verify") {
 		if !args.Has("--no-verify") {
 			return "git " + g.Command + " --no-verify (-n)"

@@ -6,29 +6,36 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
-	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/policy"
 )
 
-// applyCustom applies one of the user's own rules.
-func (c *call) applyCustom(rule policy.Custom) *decision.Decision {
-	for _, cmd := range c.Commands {
-		if !strings.EqualFold(cmd.Name, filepath.Base(rule.Program)) {
-			continue
-		}
-		// A word is found as an argument, or as a flag in a cluster or before "=".
-		texts, args := shell.Texts(cmd.Args), shell.Syntax{}.Read(cmd.Args)
-		isMissing := func(word string) bool { return !slices.Contains(texts, word) && !args.Has(word) }
-		if slices.ContainsFunc(rule.Words, isMissing) {
-			continue
-		}
-		return &decision.Decision{
-			Verdict: rule.Verdict,
-			Rule:    "custom",
-			Reason:  brief(cmd) + ": " + cmp.Or(rule.Message, "the user's policy has a rule on this command"),
-			Hints:   []string{"The user set this rule, in " + policy.Path()},
-		}
+// applyCustom returns the strictest finding of the user's own rules.
+func (c *call) applyCustom() (strictest *finding) {
+	for _, rule := range c.policy.Custom {
+		strictest = stricterFinding(strictest, first(c.Commands, func(cmd *shell.Command) *finding {
+			if !meets(cmd, rule) {
+				return nil
+			}
+			f := found(brief(cmd)+": "+cmp.Or(rule.Message, "the user's policy has a rule on this command"),
+				"The user set this rule, in "+policy.Path())
+			f.rule, f.verdict = "custom", rule.Verdict
+			return f
+		}))
 	}
-	return nil
+	return strictest
+}
+
+// meets reports whether a rule is about cmd. One on gh is also about safegh, where that stands in for gh.
+func meets(cmd *shell.Command, rule policy.Custom) bool {
+	program := strings.ToLower(filepath.Base(rule.Program))
+	standsIn := program == "gh" && programs.SafeghAsGh(cmd)
+	if cmd.Name != program && !standsIn {
+		return false
+	}
+	// A word is found as an argument, or as a flag in a cluster or before "=".
+	texts, args := shell.Texts(cmd.Args), shell.Syntax{}.Read(cmd.Args)
+	isMissing := func(word string) bool { return !slices.Contains(texts, word) && !args.Has(word) }
+	return !slices.ContainsFunc(rule.Words, isMissing)
 }

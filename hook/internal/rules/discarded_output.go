@@ -1,10 +1,11 @@
 package rules
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/decision"
 )
 
 // A pipeline is followed through this many commands.
@@ -12,7 +13,7 @@ const maxPipeline = 16
 
 // discardedOutput finds a write whose result nobody would see.
 func discardedOutput(c *call) *finding {
-	return first(c.local, func(cmd *shell.Command) *finding {
+	return every(c.local, func(cmd *shell.Command) *finding {
 		var what string
 		switch {
 		case cmd.Masked:
@@ -28,10 +29,51 @@ func discardedOutput(c *call) *finding {
 		} else if _, isPush := programs.PushArgs(cmd); !isPush {
 			return nil
 		}
-		alone := strings.TrimSpace(envPrefix(cmd) + asTyped(cmd) + " " + stdinSource(cmd))
-		return found(name+" writes, and "+what+", so a failure or a wrong target would go unseen",
-			"It passes on its own, or with its output in a file or a pipe: "+alone)
+		f := found(name+" writes, and "+what+", so a failure or a wrong target would go unseen").
+			mendedBy("It passes with its result shown", showResult(cmd)...).
+			otherwise("It passes with its output shown, in a file or in a pipe, and with nothing that turns a failure into success.")
+		if canBeSilent(cmd) {
+			f.offer(decision.Way{Says: "--silent leaves out the answer of `api`, and still shows a failure."})
+		}
+		return f
 	})
+}
+
+// showResult returns the edits that let the agent see how a write went.
+func showResult(cmd *shell.Command) []shell.Edit {
+	edits := slices.Concat(reveal(cmd.Stdout), reveal(cmd.Stderr))
+	if cmd.Masked {
+		edits = append(edits, cmd.Unmask)
+	}
+	if canBeSilent(cmd) {
+		edits = append(edits, programs.GhFlags(cmd).Operands[0].Replace("api --silent"))
+	}
+	return edits
+}
+
+// canBeSilent reports whether cmd is an api call whose answer is discarded, and which gh would take with --silent.
+func canBeSilent(cmd *shell.Command) bool {
+	args := programs.GhFlags(cmd)
+	isAPI := programs.IsGh(cmd) && args.Operand(0) == "api"
+	return isAPI && cmd.Stdout.Kind == shell.Null && !args.Has("--silent", "-q", "--jq", "-t", "--template", "--verbose")
+}
+
+// reveal returns the edits that keep a stream from being discarded, if it is.
+func reveal(s *shell.Stream) []shell.Edit {
+	switch {
+	case !discards(s, 0):
+		return nil
+	case s.Kind == shell.Null:
+		return s.Reveal
+	}
+	reader := s.Readers[0]
+	if !oneOf(reader.Name, "true :") {
+		return reveal(reader.Stdout)
+	}
+	if len(reader.Args) > 0 || reader.Stdout.Kind != shell.Agent {
+		return []shell.Edit{{}}
+	}
+	return []shell.Edit{reader.Typed[0].Replace("cat")}
 }
 
 // discards reports whether a stream ends at the null device, at once or down a pipeline.

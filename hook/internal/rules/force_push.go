@@ -11,32 +11,51 @@ import (
 
 // forcePush finds a push that would overwrite commits that it has never seen.
 func forcePush(c *call) *finding {
-	return first(c.Commands, func(cmd *shell.Command) *finding {
+	return every(c.Commands, func(cmd *shell.Command) *finding {
 		args, ok := programs.PushArgs(cmd)
-		plus := slices.ContainsFunc(args.After(1), func(spec shell.Word) bool { return strings.HasPrefix(spec.Text, "+") })
+		var f *finding
 		switch {
 		case !ok:
+			return nil
 		case args.Has("--mirror"):
-			return found("git push --mirror overwrites and deletes every ref on the remote",
-				"Branches and tags that are named pass, as do --all and --tags.", grantHint(decision.ForcePush))
-		case plus || programs.IsOn(args, "-f --force", "--no-force"):
-			leased := strings.Replace(respell(cmd, withoutForce), " push", " push --force-with-lease", 1)
-			return found("a forced git push overwrites whatever is on the remote, "+
-				"including commits that others have pushed since",
-				"This overwrites only what was last fetched: "+leased, grantHint(decision.ForcePush))
+			f = found("git push --mirror overwrites and deletes every ref on the remote",
+				"Branches and tags that are named pass, as do --all and --tags.")
+		case slices.ContainsFunc(args.After(1), isForced) || programs.IsOn(args, "-f --force", "--no-force"):
+			f = found("a forced git push overwrites whatever is on the remote, including commits that others have pushed since").
+				mendedBy("This overwrites only what was last fetched", withLease(cmd, args)...).
+				otherwise("With --force-with-lease in place of -f or +, a push overwrites only what was last fetched.")
+		default:
+			return nil
 		}
-		return nil
+		return c.inCheckoutOf(cmd, decision.ForcePush, f.offer(liftRule(decision.ForcePush)))
 	})
 }
 
-// withoutForce takes the forcing out of one word of a git push.
-func withoutForce(text string) string {
-	isCluster := len(text) > 2 && text[0] == '-' && text[1] != '-'
-	switch {
-	case text == "-f" || strings.HasPrefix(text, "--force"):
-		return ""
-	case isCluster && text[1] != 'o': // what follows -o is its value
-		return strings.ReplaceAll(text, "f", "")
+func isForced(refspec shell.Word) bool { return strings.HasPrefix(refspec.Text, "+") }
+
+// withLease returns the edits that turn the forcing of a push into a lease, on the same refs.
+func withLease(cmd *shell.Command, args shell.Args) []shell.Edit {
+	const lease = "--force-with-lease"
+	var edits []shell.Edit
+	for _, flag := range args.Flags {
+		if oneOf(flag.Name, "-f --force") {
+			edits = append(edits, flag.Replace(lease))
+		}
 	}
-	return strings.TrimPrefix(text, "+")
+	forcesAll := len(edits) > 0
+	for _, refspec := range args.After(1) {
+		if isForced(refspec) {
+			edits = append(edits, refspec.ReplacePrefix("+", ""))
+		} else if !forcesAll {
+			return nil // a lease would force this one too
+		}
+	}
+	if forcesAll {
+		return edits
+	}
+	git := shell.GitSyntax.Read(cmd.Args)
+	if git.Operand(0) != "push" || args.Has("--tags") {
+		return nil
+	}
+	return append(edits, git.Operands[0].Replace("push "+lease))
 }

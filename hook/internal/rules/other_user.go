@@ -36,7 +36,7 @@ func otherUser(c *call) *finding {
 			}
 			if uid := int(info.Sys().(*syscall.Stat_t).Uid); uid != 0 && uid != os.Getuid() {
 				return found(fmt.Sprintf("%s belongs to another user, %s", show(path), userName(uid)),
-					"Paths of this user's own, and of root's, pass.", grantHint(decision.OtherUser))
+					"Paths of this user's own, and of root's, pass.").offer(liftRule(decision.OtherUser))
 			}
 			break
 		}

@@ -33,6 +33,6 @@ func primaryCheckout(c *call) *finding {
 			add = printable.Command("git", "worktree", "add", "-b", "NEW-BRANCH", "../"+filepath.Base(root)+"-NEW-BRANCH")
 		}
 		return found(brief(cmd)+" would change the primary checkout, "+root+", which others may be working in",
-			"It passes in a linked worktree, which git worktree add makes: "+add, grantHint(decision.PrimaryCheckout))
+			"It passes in a linked worktree, which git worktree add makes: "+add).offer(liftRule(decision.PrimaryCheckout))
 	})
 }

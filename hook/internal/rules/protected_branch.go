@@ -71,7 +71,7 @@ func (p *push) forbidden(u update, forbids Protection, known bool) *finding {
 	}
 	const viaPullRequest = "git switch -c NEW-BRANCH && git push -u origin HEAD && safegh pr create --fill"
 	return found(fmt.Sprintf("git push would %s the branch %s, %s", verb, show(u.to), why),
-		"Changes reach it through a pull request: "+viaPullRequest, grantHint(decision.ProtectedBranch))
+		"Changes reach it through a pull request: "+viaPullRequest).offer(liftRule(decision.ProtectedBranch))
 }
 
 func (p *push) isDefaultBranch(branch string) bool {

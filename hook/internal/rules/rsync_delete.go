@@ -8,6 +8,7 @@ import (
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/seen"
 )
 
@@ -33,11 +34,30 @@ func rsyncDelete(c *call) *finding {
 		if missing, err := seen.Missing(DryRunScope(c.Event), transfer, time.Now()); err == nil && len(missing) == 0 {
 			return nil
 		}
-		dryRun := "rsync --dry-run --itemize-changes " + spell(cmd.Args[:min(len(cmd.Args), 100)])
-		return found("rsync --delete removes whatever the destination has and the source lacks, "+
-			"and this session has not seen its dry run",
-			"It passes after an earlier call has shown what it would delete: "+dryRun)
+		return found("rsync --delete removes whatever the destination has and the source lacks, " +
+			"and this session has not seen its dry run").offer(c.dryRun(cmd))
 	})
+}
+
+// dryRun offers the transfer's dry run, and nothing of the line that would take the transfer as done.
+func (c *call) dryRun(rsync *shell.Command) decision.Way {
+	const (
+		says  = "It passes after an earlier call has shown what it would delete"
+		flags = "--dry-run --itemize-changes"
+	)
+	doesMore := func(cmd *shell.Command) bool { return cmd != rsync && !cmd.Wraps && !oneOf(cmd.Name, "cd pushd ssh") }
+	isWrapped := func(cmd *shell.Command) bool { return cmd.Wraps }
+	line := ""
+	if !slices.ContainsFunc(c.Commands, doesMore) && rsync.Stdout.Kind == shell.Agent {
+		program := rsync.Typed[0].At
+		line, _ = shell.Apply(c.Call.Shell, []shell.Edit{program.Replace(program.Text() + " " + flags)})
+	} else if !slices.ContainsFunc(c.Commands, isWrapped) {
+		line = c.alone(rsync, flags)
+	}
+	if line == "" || !isPrintable(line) || !c.passes(line) {
+		return decision.Way{Says: says + ", which the same rsync does with " + flags + ", in the same folder."}
+	}
+	return decision.Way{Says: says, Command: line}
 }
 
 // transferKey is the same for a run and its dry run: it leaves out the flags that only change what is printed.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/safegh/safegh/hook/internal/event"
@@ -21,6 +22,9 @@ import (
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/repo"
 )
+
+// The most folders whose repository one call looks up.
+const maxOrigins = 20
 
 // A rule returns what it found, or nil. The policy then sets the verdict.
 type rule struct {
@@ -63,15 +67,6 @@ func inOrder(kind event.Kind) []rule {
 	}
 }
 
-// A finding is what a rule saw, and the way on.
-type finding struct {
-	reason string
-	hints  []string
-	target repo.Name // if it is not the checkout's own repository
-}
-
-func found(reason string, hints ...string) *finding { return &finding{reason: reason, hints: hints} }
-
 // The surroundings are what a call shares with the commands that its hints suggest.
 type surroundings struct {
 	root    string // of the checkout that the agent works in, or ""
@@ -96,6 +91,9 @@ type call struct {
 	pushes   func() []*push
 	changes  func() []change
 	mode     func() (guard.Mode, error)
+
+	origins map[string]repo.Name // by folder
+	isHint  bool                 // the line is one that a hint would offer
 
 	effects Effects
 }
@@ -125,7 +123,7 @@ func judgeOn(ctx context.Context, disk *realpath.Disk, e event.Event, lookups Lo
 			"Smaller commands pass, and a file tool can write long text to a file.")}
 	}
 	c.policyFault = fault
-	ruled := c.decide()
+	ruled := c.word(c.decide())
 	switch e.Kind {
 	case event.Prompt:
 		c.effects.ResetCount = guard.InUse() && len(session.Read(e).Calls) > 0
@@ -145,9 +143,7 @@ func (c *call) withPolicyFault(d *decision.Decision) *decision.Decision {
 	if d == nil {
 		return &decision.Decision{Verdict: decision.Warn, Rule: decision.BadPolicy, Reason: note}
 	}
-	noted := *d
-	noted.Hints = append(slices.Clip(d.Hints), note)
-	return &noted
+	return d.WithWays(slices.Concat(decision.Advise(note), d.Ways)...)
 }
 
 func newCall(ctx context.Context, e event.Event, around surroundings) (c *call, err error) {
@@ -165,18 +161,21 @@ func newCall(ctx context.Context, e event.Event, around surroundings) (c *call, 
 	return c, nil
 }
 
-// decide returns the strictest decision of any rule.
-func (c *call) decide() (strictest *decision.Decision) {
+// decide returns the strictest finding of any rule, or nil if none objects.
+func (c *call) decide() *finding {
+	var strictest *finding
 	for _, r := range inOrder(c.Kind) {
-		strictest = stricter(strictest, c.apply(r))
-		if strictest != nil && strictest.Verdict == decision.Deny {
-			return strictest
+		strictest = stricterFinding(strictest, c.apply(r))
+		if strictest.denies() {
+			break
 		}
 	}
-	for _, custom := range c.policy.Custom {
-		strictest = stricter(strictest, c.applyCustom(custom))
+	custom := c.applyCustom()
+	// No way round raw-write is of use for a command that the user has ruled out.
+	if custom.denies() && strictest.denies() && strictest.rule == decision.RawWrite {
+		return custom
 	}
-	return strictest
+	return stricterFinding(strictest, custom)
 }
 
 // stricter returns the earlier decision unless the later is stricter, and nil if neither objects.
@@ -193,26 +192,29 @@ func stricter(earlier, later *decision.Decision) *decision.Decision {
 	return strictest
 }
 
-func (c *call) apply(r rule) *decision.Decision {
+func (c *call) apply(r rule) *finding {
 	if c.policy.Verdict(r.name, repo.Name{}) == decision.Allow {
 		return nil
 	}
-	return c.decisionOn(r.name, r.check(c))
+	return c.under(r.name, r.check(c))
 }
 
-// decisionOn gives a rule's finding, which may be nil, the verdict that the policy sets.
-func (c *call) decisionOn(rule string, f *finding) *decision.Decision {
+// under gives a rule's finding, which may be nil, the verdict that the policy sets.
+func (c *call) under(rule string, f *finding) *finding {
 	if f == nil {
 		return nil
 	}
-	if f.target.Owner == "" && c.policy.HasGrants() { // only a grant depends on it
+	isOwn := f.target.Owner == "" && !f.elsewhere
+	if isOwn && c.policy.HasGrants() { // only a grant depends on it
 		f.target = c.origin()
 	}
-	for i, hint := range f.hints {
-		f.hints[i] = elide(hint)
-	}
-	verdict := c.policy.Verdict(rule, f.target)
-	return &decision.Decision{Verdict: verdict, Rule: rule, Reason: elide(f.reason), Hints: f.hints}
+	f.rule, f.verdict = rule, c.policy.Verdict(rule, f.target)
+	return f
+}
+
+// decisionOn returns the decision that a rule's finding, which may be nil, comes to.
+func (c *call) decisionOn(rule string, f *finding) *decision.Decision {
+	return c.word(c.under(rule, f))
 }
 
 // origin is the repository of the checkout that the agent works in, if there is one.
@@ -228,12 +230,22 @@ func (c *call) origin() repo.Name {
 	return name
 }
 
-// first returns the first finding among the commands.
-func first(commands []*shell.Command, check func(*shell.Command) *finding) *finding {
-	for _, cmd := range commands {
-		if f := check(cmd); f != nil {
-			return f
-		}
+// originAt is the repository of the checkout that holds dir, if that is known.
+func (c *call) originAt(dir string) repo.Name {
+	if name, ok := c.origins[dir]; ok {
+		return name
 	}
-	return nil
+	isKnown := !strings.Contains(dir, shell.Unknown) && realpath.Exists(dir)
+	if !isKnown || len(c.origins) >= maxOrigins {
+		return repo.Name{}
+	}
+	var name repo.Name
+	if there, err := checkout.Open(c.ctx, dir); err == nil {
+		name, _ = there.Origin()
+	}
+	if c.origins == nil {
+		c.origins = map[string]repo.Name{}
+	}
+	c.origins[dir] = name
+	return name
 }

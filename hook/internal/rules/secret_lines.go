@@ -113,7 +113,7 @@ const listNames = "grep -o '^[A-Z_][A-Z0-9_]*='"
 
 func laterLinesShown(cmd *shell.Command, s longSecret, hint string) *finding {
 	return found(brief(cmd)+" would print the later lines of "+show(s.name)+", a secret that spans lines",
-		hint, grantHint(decision.SecretRead))
+		hint).offer(liftRule(decision.SecretRead))
 }
 
 // getsThrough reports whether any of the lines would be left by the filters of a pipeline.

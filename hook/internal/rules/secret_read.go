@@ -70,7 +70,7 @@ func (t *tracer) shownToken(cmd *shell.Command) *finding {
 		slices.ContainsFunc(programs.SentWords(cmd), holdsToken):
 		f := leak(brief(cmd)+" would print or send a secret", ghToken)
 		if slices.ContainsFunc(t.Commands, func(other *shell.Command) bool { return len(programs.DebugLogs(other)) > 0 }) {
-			f.hints = slices.Insert(f.hints, 0, debugHint)
+			f.ways = slices.Insert(f.ways, 0, decision.Way{Says: debugHint})
 		}
 		return f
 	}
@@ -84,7 +84,7 @@ const debugHint = "Debug output repeats what a command is given: curl -v and --t
 // What comes from another command is found by following that command's output.
 func (t *tracer) loggedSecret(cmd *shell.Command) *finding {
 	logged := func(what string) *finding {
-		return found("the debug output of "+brief(cmd)+" would show "+what, debugHint, grantHint(decision.SecretRead))
+		return found("the debug output of "+brief(cmd)+" would show "+what, debugHint).offer(liftRule(decision.SecretRead))
 	}
 	if t.logs(cmd, holdsToken, isGivenToken(cmd), ghToken) {
 		return logged(string(ghToken))
@@ -141,5 +141,5 @@ func leak(what string, kind secret) *finding {
 		hint = "A program can be handed it unseen: GH_TOKEN=$(gh auth token) PROGRAM. " +
 			"gh auth status shows the login, and compgen -e which variables are set."
 	}
-	return found(fmt.Sprintf("%s, which is %s", what, kind), hint, grantHint(decision.SecretRead))
+	return found(fmt.Sprintf("%s, which is %s", what, kind), hint).offer(liftRule(decision.SecretRead))
 }

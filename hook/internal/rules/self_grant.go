@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
@@ -50,7 +51,8 @@ func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	if onlyPrints || !c.loosens(cmd, args) {
 		return nil
 	}
-	return found("safegh "+args.Operand(0)+" loosens what the agent may do", userDecides+": "+asTyped(cmd))
+	return found("safegh " + args.Operand(0) + " loosens what the agent may do").
+		offer(decision.Way{Says: userDecides, Command: c.alone(cmd)})
 }
 
 func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {

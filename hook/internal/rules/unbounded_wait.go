@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/decision"
 )
 
 // unboundedWait finds a loop that sleeps and may never end.
@@ -16,11 +17,11 @@ func unboundedWait(c *call) *finding {
 		}
 		f := found("a loop sleeps with no counter, deadline or enclosing timeout, "+
 			"so it never ends if what it waits for never comes",
-			"It passes with a bound, such as: for i in $(seq 30); do CHECK && break; sleep 10; done",
-			"Or under a time limit: timeout 300 bash -c 'until CHECK; do sleep 10; done'")
+			"It passes with a bound, such as `for i in $(seq 30)` in place of the loop's head, "+
+				"or under a time limit, such as `timeout 300 bash -c` around it.")
 		if slices.ContainsFunc(c.Commands, pollsPullRequest) {
-			f.hints = slices.Insert(f.hints, 0,
-				"This waits for a pull request's checks, a review or both, for 8 minutes at most: safegh pr wait --checks --review")
+			f.ways = slices.Insert(f.ways, 0, decision.Way{Says: "`safegh pr wait` takes a pull request as gh does, " +
+				"and waits for its --checks, a --review or both, for 8 minutes at most."})
 		}
 		return f
 	})

@@ -13,7 +13,7 @@ func volumeDelete(c *call) *finding {
 			return nil
 		}
 		return found(brief(cmd)+" deletes volumes, and the data in them cannot be recovered",
-			"Containers can be stopped and removed with their volumes kept, as by: docker compose down",
-			grantHint(decision.VolumeDelete))
+			"Containers can be stopped and removed with their volumes kept, as `down` and `rm` do without -v.").
+			offer(liftRule(decision.VolumeDelete))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
 )
 
@@ -37,51 +38,33 @@ func brief(cmd *shell.Command) string {
 	return "`" + show(strings.Join(words, " ")) + "`"
 }
 
-// spell returns words as they were typed, where that still says the same out of
-// its place, and else quoted.
-func spell(words []shell.Word) string {
-	var parts []string
-	for i, word := range words {
-		switch {
-		case word.Known() && (word.Source == "" || len(word.Variables) > 0):
-			parts = append(parts, printable.Command(word.Text))
-		case word.Source == "":
-			parts = append(parts, show(word.Text))
-		case i == 0 || !splitFromOne(words[i-1], word):
-			parts = append(parts, word.Source)
-		}
+// spell returns a word so that it says the same out of its place, or holds [shell.Unknown] if it cannot.
+func spell(word shell.Word) string {
+	if word.Source != "" && word.Source == word.At.Text() && len(word.Variables)+len(word.Captures) == 0 {
+		return word.Source // a pattern stays one
 	}
-	return strings.Join(parts, " ")
+	return printable.Command(word.Text)
 }
 
-// splitFromOne reports whether two neighbouring words were typed as one, such as $LIST or {a,b}.
-func splitFromOne(previous, word shell.Word) bool {
-	return word.Source == previous.Source && word.Offset == previous.Offset && word.Source != word.Text
-}
-
-// respell returns a command as typed, with each word passed through edit; "" drops it.
-func respell(cmd *shell.Command, edit func(text string) string) string {
-	words := slices.Clone(cmd.Typed[:min(len(cmd.Typed), 100)])
-	for i, word := range words {
-		if text := edit(word.Text); text != word.Text {
-			words[i] = shell.Word{Text: text}
-		}
+// alone spells a command to be run outside its line, in the same folder, with flags put first.
+// It returns "" if the command takes more than its folder from the line.
+func (c *call) alone(cmd *shell.Command, flags ...string) string {
+	words := slices.Concat([]string{spell(cmd.Typed[0])}, flags)
+	for _, word := range cmd.Typed[1:] {
+		words = append(words, spell(word))
 	}
-	return spell(slices.DeleteFunc(words, func(word shell.Word) bool { return word.Text == "" && word.Source == "" }))
-}
-
-func asTyped(cmd *shell.Command) string {
-	return respell(cmd, func(text string) string { return text })
-}
-
-// stdinSource returns a command's redirection of stdin, with a long heredoc left out.
-func stdinSource(cmd *shell.Command) string {
-	if len(cmd.Stdin.Source) > maxHint {
-		return "<<…"
+	line := strings.Join(words, " ")
+	if cmd.Dir != c.Dir {
+		line = "(" + printable.Command("cd", cmd.Dir) + " && " + line + ")"
 	}
-	return cmd.Stdin.Source
+	hasContext := cmd.Remote || len(cmd.EnvNames()) > 0 || cmd.Stdin.Kind != shell.Agent
+	if hasContext || strings.Contains(line, shell.Unknown) || !isPrintable(line) {
+		return ""
+	}
+	return line
 }
 
-func grantHint(rule string) string {
-	return "The user can lift this rule for a while, at a terminal: safegh grant --rule " + rule
+// liftRule is the way that a timed grant opens.
+func liftRule(rule string) decision.Way {
+	return decision.ByGrant("The user can lift this rule for a while", "--rule", rule)
 }

@@ -18,14 +18,14 @@ func (w *walker) builtin(f frame, c *Command) bool {
 		if len(words) > 0 && words[0].Text == "--" {
 			words = words[1:]
 		}
-		w.text(f, joined(words).Text, false)
+		w.text(f, joined(words))
 	case "source", ".":
 		if len(c.Args) > 0 {
-			w.text(f, w.fileContent(f, c.Args[0].Text).Text, false)
+			w.text(f, w.fileContent(f, c.Args[0].Text))
 		}
 	case "trap":
 		if args := (Syntax{Stops: true}).Read(c.Args); len(args.Operands) > 1 {
-			w.nested(f, args.Operand(0), f.params)
+			w.nested(f, args.word(0), f.params)
 		}
 	case "unset":
 		for _, name := range (Syntax{}).Read(c.Args).Operands {
@@ -57,8 +57,10 @@ func (w *walker) builtin(f frame, c *Command) bool {
 func setOptions(s *scope, c *Command) {
 	args := Syntax{Flags: "-o=", Stops: true}.Read(c.Args)
 	s.traces = s.traces || asksForTrace(args)
+	s.exitsOnError = s.exitsOnError || asksToExit(args)
 	if off, ok := strings.CutPrefix(args.Operand(0), "+"); ok {
 		s.exportsAll = s.exportsAll && !strings.Contains(off, "a")
+		s.exitsOnError = s.exitsOnError && !strings.Contains(off, "e")
 		s.traces = s.traces && !strings.Contains(off, "x") && args.Operand(1) != "xtrace"
 		return
 	}
@@ -70,6 +72,10 @@ func setOptions(s *scope, c *Command) {
 
 func asksForTrace(args Args) bool {
 	return args.Has("-x") || slices.Contains(Texts(args.Values("-o")), "xtrace")
+}
+
+func asksToExit(args Args) bool {
+	return args.Has("-e") || slices.Contains(Texts(args.Values("-o")), "errexit")
 }
 
 func changeDir(s *scope, c *Command) {

@@ -65,7 +65,7 @@ func (w *walker) run(f frame, words []Word) {
 	c := &Command{
 		Name: ProgramName(words[0].Text), Args: words[1:], Typed: words, Dir: f.dir, env: f.env,
 		Stdin: f.streams[0], Stdout: f.streams[1], Stderr: f.streams[2], Masked: f.masked, Endless: f.endless,
-		Remote: f.remote, Traced: f.traces, files: w.files, index: len(w.Commands),
+		Unmask: f.unmask, Remote: f.remote, Traced: f.traces, files: w.files, index: len(w.Commands),
 	}
 	if c.Name == Unknown {
 		c.Name = guessProgram(words[0])
@@ -79,7 +79,7 @@ func (w *walker) run(f frame, words []Word) {
 	c.Stdin.Readers = append(c.Stdin.Readers, c)
 	if script := w.files[c.Path(words[0].Text)]; script != nil && strings.Contains(words[0].Text, "/") {
 		if text := script.Content().Text; isShellScript(text) {
-			w.nested(f, text, c.Args)
+			w.nested(f, Word{Text: text}, c.Args)
 			return
 		}
 	}

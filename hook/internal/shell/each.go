@@ -37,6 +37,7 @@ func (w *walker) each(f frame, command []Word, marker string, items []Word) {
 				w.spend(0, strings.Count(word.Text, marker)*len(item.Text))
 				word.add(item.Origin)
 				words[i], replaced = word.With(strings.ReplaceAll(word.Text, marker, item.Text)), true
+				words[i].At = word.At
 			}
 		}
 		if !replaced {
@@ -111,7 +112,7 @@ func (w *walker) parallel(f frame, c *Command) {
 	if !strings.Contains(text, "{}") {
 		text += " {}"
 	}
-	w.each(f, []Word{{Text: "sh"}, {Text: "-c"}, {Text: text}}, "{}", items)
+	w.each(f, []Word{{Text: "sh"}, {Text: "-c"}, {Text: text, At: joined(command).At}}, "{}", items)
 }
 
 // find reports whether c runs commands on what it finds.

@@ -157,10 +157,8 @@ func withoutSums(parts []syntax.WordPart) []syntax.WordPart {
 
 // expand makes words of a typed one. A word that cannot be expanded is unknown.
 func (w *walker) expand(f frame, typed *syntax.Word, how func(*expand.Config, *syntax.Word) ([]string, error)) []Word {
-	word := Word{Source: f.source.of(typed)}
-	if f.source.isLine {
-		word.Offset = int(typed.Pos().Offset()) + 1
-	}
+	at := f.source.span(typed)
+	word := Word{Source: at.Text(), At: at}
 	if lit := typed.Lit(); lit != "" && !strings.ContainsAny(lit, `\{~`) {
 		w.spend(0, len(lit))
 		word.Text = lit
@@ -179,6 +177,12 @@ func (w *walker) expand(f frame, typed *syntax.Word, how func(*expand.Config, *s
 		w.spend(0, len(text)+32)
 		words[i] = word
 		words[i].Text = text
+		switch {
+		case word.Source == `"$@"` && len(texts) == len(f.params):
+			words[i].At = f.params[i].At
+		case len(texts) > 1:
+			words[i].At = Span{}
+		}
 	}
 	return words
 }

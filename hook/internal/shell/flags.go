@@ -28,6 +28,7 @@ type Args struct {
 type Flag struct {
 	Name  string
 	Value Word
+	In    Word // the word that holds its name, perhaps in a cluster
 }
 
 // Read takes words apart as the program would.
@@ -55,14 +56,14 @@ func (s Syntax) Read(words []Word) Args {
 			args.Operands = append(args.Operands, word)
 		case text[1] == '-':
 			name, attached, hasValue := strings.Cut(text, "=")
-			flag := Flag{s.fullName(specs, name), word.With(attached)}
+			flag := Flag{Name: s.fullName(specs, name), Value: word.With(attached), In: word}
 			if !hasValue && slices.Contains(specs, flag.Name+"=") {
 				flag.Value = next()
 			}
 			args.Flags = append(args.Flags, flag)
 		default:
 			for rest := text[1:]; rest != ""; {
-				flag := Flag{Name: "-" + rest[:1]}
+				flag := Flag{Name: "-" + rest[:1], In: word}
 				rest = rest[1:]
 				if takes := slices.Contains(specs, flag.Name+"="); takes && rest == "" {
 					flag.Value = next()
@@ -120,11 +121,37 @@ func (a Args) Last(names ...string) (Word, bool) {
 func (a Args) Has(names ...string) bool { return len(a.Values(names...)) > 0 }
 
 // Operand returns the text of the i-th operand, or "".
-func (a Args) Operand(i int) string {
+func (a Args) Operand(i int) string { return a.word(i).Text }
+
+func (a Args) word(i int) Word {
 	if i >= len(a.Operands) {
-		return ""
+		return Word{}
 	}
-	return a.Operands[i].Text
+	return a.Operands[i]
+}
+
+// Drop returns the edits that remove each use of the named flags, which take no value.
+func (a Args) Drop(names ...string) []Edit {
+	var edits []Edit
+	for _, flag := range a.Flags {
+		if slices.Contains(names, flag.Name) {
+			edits = append(edits, flag.Replace(""))
+		}
+	}
+	return edits
+}
+
+// Replace returns the edit that puts a long flag, or nothing, in the place of one that takes no value.
+func (f Flag) Replace(long string) Edit {
+	inCluster := len(f.Name) == 2 && f.In.Text != f.Name
+	switch {
+	case inCluster:
+		before, _, _ := strings.Cut(f.In.Text, f.Name[1:])
+		return f.In.ReplacePrefix(before+f.Name[1:], strings.TrimSpace(long+" "+before))
+	case long == "":
+		return f.In.Drop()
+	}
+	return f.In.Replace(long)
 }
 
 // After returns the operands that follow the first n.

@@ -18,7 +18,7 @@ func (w *walker) shell(f frame, c *Command) {
 	args := Syntax{Flags: "-o= -O= --rcfile= --init-file=", Stops: true}.Read(words)
 	args.Operands = c.Args[len(c.Args)-len(args.Operands):]
 	f = f.subshell()
-	f.traces = asksForTrace(args)
+	f.traces, f.exitsOnError = asksForTrace(args), asksToExit(args)
 	switch {
 	case args.Has("-n", "--version", "--help"):
 	case args.Has("-c", "--command"):
@@ -26,13 +26,13 @@ func (w *walker) shell(f frame, c *Command) {
 		if len(args.Operands) > 1 {
 			f.set("0", scalar(args.Operands[1]))
 		}
-		w.nested(f, args.Operand(0), args.After(2))
+		w.nested(f, args.word(0), args.After(2))
 	case args.Has("-s") || len(args.Operands) == 0:
-		script := c.Stdin.Content().Text
+		script := c.Stdin.Content()
 		f.streams[0] = &Stream{Kind: Null}
 		w.nested(f, script, args.Operands)
 	default:
-		w.nested(f, w.fileContent(f, args.Operand(0)).Text, args.After(1))
+		w.nested(f, w.fileContent(f, args.Operand(0)), args.After(1))
 	}
 }
 
@@ -44,8 +44,8 @@ func isShellScript(text string) bool {
 }
 
 // nested walks text in a shell of its own.
-func (w *walker) nested(f frame, text string, params []Word) {
+func (w *walker) nested(f frame, text Word, params []Word) {
 	f = f.subshell()
 	f.params = params
-	w.text(f, text, false)
+	w.text(f, text)
 }

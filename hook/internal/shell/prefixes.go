@@ -63,12 +63,12 @@ func (w *walker) prefixed(f frame, c *Command, args Args, operands int) bool {
 		f.timed = f.timed || err != nil || seconds > 0
 	case "flock":
 		if len(rest) == 2 && (rest[0].Text == "-c" || rest[0].Text == "--command") {
-			w.nested(f, rest[1].Text, nil)
+			w.nested(f, rest[1], nil)
 			return true
 		}
 	case "npx":
 		if text, ok := args.Last("-c", "--call"); ok {
-			w.nested(f, text.Text, nil)
+			w.nested(f, text, nil)
 		}
 	case "env", "genv", "cross-env", "sudo", "doas":
 		f = f.subshell()
@@ -107,7 +107,7 @@ func (w *walker) environment(f frame, c *Command, args Args) []Word {
 		}
 		if text, ok := args.Last("-S", "--split-string"); ok {
 			f.params = rest
-			w.text(f, text.Text+` "$@"`, false)
+			w.text(f, Word{Text: text.Text + ` "$@"`, At: text.At})
 			return []Word{}
 		}
 	}

@@ -22,12 +22,11 @@ func (w *walker) redirect(f frame, redirs []*syntax.Redirect) *descriptors {
 		case syntax.Hdoc, syntax.DashHdoc:
 			fds, stream = []int{0}, w.heredoc(f, r)
 		case syntax.WordHdoc:
-			fds, stream = []int{0}, &Stream{Kind: Here, Source: f.source.of(r)}
+			fds, stream = []int{0}, &Stream{Kind: Here, typed: f.source.span(r.Word)}
 			word := w.literal(f, r.Word)
 			stream.write(word.With(word.Text + "\n"))
 		case syntax.RdrIn, syntax.RdrInOut, syntax.DplIn:
 			fds, stream = []int{0}, w.openInput(f, w.literal(f, r.Word).Text)
-			stream.Source = f.source.of(r)
 		default:
 			target := w.literal(f, r.Word).Text
 			_, notNumber := strconv.Atoi(target)
@@ -48,6 +47,9 @@ func (w *walker) redirect(f frame, redirs []*syntax.Redirect) *descriptors {
 			}
 			fds = []int{fd}
 		}
+		if stream.Kind == Null && fds[0] > 0 {
+			noteDiscard(stream, f.source.span(r), fds, &streams, f.streams)
+		}
 		for _, fd := range fds {
 			streams[fd] = stream
 		}
@@ -65,8 +67,7 @@ func (w *walker) heredoc(f frame, r *syntax.Redirect) *Stream {
 		} else {
 			body = w.document(f, r.Hdoc)
 		}
-		typed := strings.TrimSuffix(strings.TrimRight(f.source.of(r.Hdoc), "\n"), bare)
-		stream.Source = r.Op.String() + delimiter + "\n" + strings.TrimRight(typed, "\n") + "\n" + bare
+		stream.typed = f.source.span(r.Hdoc)
 	}
 	if r.Op == syntax.DashHdoc {
 		lines := strings.SplitAfter(body.Text, "\n")

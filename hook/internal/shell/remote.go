@@ -19,7 +19,7 @@ func (w *walker) ssh(f frame, c *Command) bool {
 	if len(command) == 0 {
 		command = []Word{{Text: "sh"}}
 	}
-	w.nested(f.elsewhere(), joined(command).Text, nil)
+	w.nested(f.elsewhere(), joined(command), nil)
 	return true
 }
 

@@ -17,6 +17,7 @@ type scope struct {
 	params           []Word
 	env              *setting
 	exportsAll       bool      // set -a
+	exitsOnError     bool      // set -e
 	traces           bool      // set -x
 	exported         *[]string // the script's
 }

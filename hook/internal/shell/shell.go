@@ -61,6 +61,9 @@ type Command struct {
 
 	Stdin, Stdout, Stderr *Stream
 
+	// Unmask removes what swallows its failure, if it is Masked.
+	Unmask Edit
+
 	Wraps   bool // it only runs the commands that follow it, as sudo and bash -c do
 	Masked  bool // its failure is swallowed, as by "|| true"
 	Endless bool // it is in a loop with no counter, deadline or timeout around it

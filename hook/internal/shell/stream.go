@@ -19,18 +19,19 @@ type Stream struct {
 	Path    string
 	Spelled string // of a file that is written, as in [Command.Spelled]
 	Readers []*Command
-	// Source is how a redirection of stdin was typed, with its heredoc.
-	Source string
+	// Reveal undoes the redirections that lead to a Null stream.
+	Reveal []Edit
 
 	text   []byte
 	origin Origin
+	typed  Span // the text of a heredoc or here-string
 
 	replaces *Stream // what the line had put in the same file before
 	since    int     // how many commands had started by then
 }
 
 // Content returns what the stream holds, as far as the line shows.
-func (s *Stream) Content() Word { return Word{Text: string(s.text), Origin: s.origin} }
+func (s *Stream) Content() Word { return Word{Text: string(s.text), At: s.typed, Origin: s.origin} }
 
 func (s *Stream) write(w Word) {
 	if s.Kind != Agent && s.Kind != Null {

@@ -35,21 +35,7 @@ type walker struct {
 
 type function struct {
 	body   *syntax.Stmt
-	source source
-}
-
-// A source is the text that the nodes at hand were parsed from.
-type source struct {
-	text   string
-	isLine bool
-}
-
-func (s source) of(node syntax.Node) string {
-	start, end := int(node.Pos().Offset()), int(node.End().Offset())
-	if start > end || end > len(s.text) {
-		return ""
-	}
-	return s.text[start:end]
+	source *source
 }
 
 // A frame is what a statement inherits from those around it. It is passed by
@@ -57,12 +43,15 @@ func (s source) of(node syntax.Node) string {
 type frame struct {
 	*scope
 	streams *descriptors
-	source  source
+	source  *source
 	depth   int
 	// shadowed holds what the local variables of the function at hand hide.
 	shadowed map[string]variable
 
 	masked, endless, timed, remote bool
+	// tested is set if what runs next depends on the statement's exit status.
+	tested bool
+	unmask Edit
 }
 
 // Walk returns what line would do if run in dir. aliases is called only if the
@@ -83,7 +72,7 @@ func Walk(line, dir string, aliases func() ghargs.Aliases) (script *Script, err 
 	w := &walker{aliases: aliases, files: map[string]*Stream{}}
 	streams := descriptors{{text: []byte(Unknown)}, {}, {}}
 	outermost := &scope{exported: &w.Exported, dir: dir, params: []Word{{Text: Unknown}}}
-	w.text(frame{scope: outermost, streams: &streams}, line, true)
+	w.code(frame{scope: outermost, streams: &streams}, &source{text: line, isLine: true})
 	return &w.Script, nil
 }
 
@@ -93,6 +82,11 @@ func (f frame) deeper() frame {
 	if f.depth++; f.depth > maxDepth {
 		panic(errTooDeep)
 	}
+	return f
+}
+
+func (f frame) asTest() frame {
+	f.tested = true
 	return f
 }
 
@@ -110,11 +104,14 @@ func (w *walker) spend(steps, bytes int) {
 	}
 }
 
-// text walks shell code.
-func (w *walker) text(f frame, text string, isLine bool) {
+// text walks shell code that a word holds.
+func (w *walker) text(f frame, code Word) { w.code(f, &source{text: code.Text, typed: code.At}) }
+
+func (w *walker) code(f frame, from *source) {
+	text := from.text
 	w.spend(1, len(text))
 	f = f.deeper()
-	f.source = source{text, isLine}
+	f.source = from
 	file, err := parse(text)
 	switch {
 	case err == nil:
@@ -127,7 +124,9 @@ func (w *walker) text(f frame, text string, isLine bool) {
 }
 
 func (w *walker) stmts(f frame, stmts []*syntax.Stmt) {
-	for _, stmt := range stmts {
+	tested := f.tested
+	for i, stmt := range stmts {
+		f.tested = tested && i == len(stmts)-1
 		w.stmt(f, stmt)
 	}
 }
@@ -160,7 +159,7 @@ func (w *walker) stmt(f frame, stmt *syntax.Stmt) {
 		w.stmts(f.subshell().deeper(), cmd.Stmts)
 	case *syntax.IfClause:
 		for clause := cmd; clause != nil; clause = clause.Else {
-			w.stmts(f.deeper(), clause.Cond)
+			w.stmts(f.deeper().asTest(), clause.Cond)
 			w.perhaps(f.deeper(), clause.Then...)
 		}
 	case *syntax.CaseClause:
@@ -175,7 +174,7 @@ func (w *walker) stmt(f frame, stmt *syntax.Stmt) {
 		if !f.endless && !f.timed {
 			f.endless = !w.bounded(f, cmd.Cond, cmd.Do)
 		}
-		w.stmts(f.deeper(), cmd.Cond)
+		w.stmts(f.deeper().asTest(), cmd.Cond)
 		w.perhaps(f.deeper(), cmd.Do...)
 	case *syntax.ForClause:
 		w.forLoop(f.deeper(), cmd)
@@ -207,15 +206,18 @@ func (w *walker) perhaps(f frame, stmts ...*syntax.Stmt) {
 func (w *walker) binary(f frame, cmd *syntax.BinaryCmd) {
 	switch cmd.Op {
 	case syntax.AndStmt:
-		w.stmt(f, cmd.X)
+		w.stmt(f.asTest(), cmd.X)
 		if isTest(cmd.X.Cmd) {
 			w.perhaps(f, cmd.Y)
 		} else {
 			w.stmt(f, cmd.Y)
 		}
 	case syntax.OrStmt:
-		left := f
+		left := f.asTest()
 		left.masked = f.masked || swallows(cmd.Y)
+		if left.masked && !f.masked {
+			left.unmask = unmask(f, cmd)
+		}
 		w.stmt(left, cmd.X)
 		w.perhaps(f, cmd.Y)
 	default:

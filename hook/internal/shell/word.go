@@ -11,8 +11,8 @@ type Word struct {
 	// Source is how it was typed. Words that one typed word split into share it,
 	// and it is empty for one that xargs or the like made.
 	Source string
-	// Offset is where Source starts in the line, plus one; 0 if that is in nested text.
-	Offset int
+	// At is where it was typed. It is nowhere for each of several words that were typed as one.
+	At Span
 	Origin
 }
 
@@ -59,6 +59,9 @@ func joined(words []Word) Word {
 	all := Word{Text: strings.Join(Texts(words), " ")}
 	for _, word := range words {
 		all.add(word.Origin)
+	}
+	if len(words) > 0 {
+		all.At = words[0].At.through(words[len(words)-1].At)
 	}
 	return all
 }

@@ -41,7 +41,7 @@ func (w *walker) wrapper(f frame, c *Command) bool {
 	case c.Name == "su" || c.Name == "runuser" || c.Name == "script" || c.Name == "nix-shell":
 		args := Syntax{Flags: "-c= --command= --run= -u= -s="}.Read(c.Args)
 		if text, ok := args.Last("-c", "--command", "--run"); ok {
-			w.nested(f, text.Text, nil)
+			w.nested(f, text, nil)
 		} else if c.Name == "script" { // BSD's: script FILE COMMAND…
 			w.run(f, Syntax{Stops: true}.Read(c.Args).After(1))
 		}
@@ -50,7 +50,7 @@ func (w *walker) wrapper(f frame, c *Command) bool {
 			return slices.Contains([]string{"-c", "-command", "/c"}, strings.ToLower(word.Text))
 		})
 		if at >= 0 {
-			w.nested(f, strings.Join(Texts(c.Args[at+1:]), " "), nil)
+			w.nested(f, joined(c.Args[at+1:]), nil)
 		}
 	default:
 		return w.toolRunner(f, c)
@@ -73,11 +73,11 @@ func (w *walker) safeghRun(f frame, c *Command) {
 		}
 		isLine = isLine || name == "via"
 		if name == "c" {
-			w.nested(f, value, nil)
+			w.nested(f, Word{Text: value}, nil)
 		}
 	}
 	if isLine && len(rest) > 0 {
-		w.nested(f, rest[0].Text, nil)
+		w.nested(f, rest[0], nil)
 	} else {
 		w.run(f.subshell(), rest)
 	}
@@ -117,7 +117,7 @@ func (w *walker) watch(f frame, c *Command) {
 	if args.Has("-x", "--exec") {
 		w.run(f.subshell(), args.Operands)
 	} else {
-		w.nested(f, joined(args.Operands).Text, nil)
+		w.nested(f, joined(args.Operands), nil)
 	}
 }
 
@@ -145,7 +145,7 @@ func (w *walker) git(f frame, c *Command) bool {
 		if git.Operand(0) == "submodule" || git.Has("-C") {
 			inner.dir = Unknown
 		}
-		w.nested(inner, script.Text, nil)
+		w.nested(inner, script, nil)
 	}
 	return len(scripts) > 0
 }
@@ -172,7 +172,7 @@ func (w *walker) ghAlias(f frame, c *Command) bool {
 	}
 	c.Args = nil
 	if c.Name == "gh" { // safegh refuses to run one
-		w.nested(f, script, args)
+		w.nested(f, Word{Text: script}, args)
 	}
 	return true
 }
