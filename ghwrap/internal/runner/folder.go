@@ -16,6 +16,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/door"
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/program"
 )
@@ -61,8 +62,8 @@ func (c *Command) openFolder(s Setting, halt *halt) (*folder, error) {
 		f.env, err = f.openProxy(ctx, routes, toGate)
 	}
 	if noSocket != nil && err != nil {
-		return f, fmt.Errorf("gh cannot be put behind the gate, because neither a unix socket "+
-			"nor a port on loopback can be opened here: %w", err)
+		return f, agentenv.CannotListen(fmt.Errorf("gh cannot be put behind the gate, because neither a unix socket "+
+			"nor a port on loopback can be opened here: %w", err))
 	}
 	return f, errors.Join(f.serveTokens(ctx, logins), f.link(c, s.DryRun), writeConfig(f.dir, socket))
 }

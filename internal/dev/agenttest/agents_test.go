@@ -62,7 +62,7 @@ var agents = []agent{
 		resume:  []string{"exec", "resume", "--last", prompt},
 		warns:   true,
 		// Codex runs it without asking, but in a sandbox that has no sockets.
-		stops: "no unix socket can be opened",
+		stops: "sandbox_workspace_write.network_access",
 	},
 	{
 		name: "opencode", api: chat{}, shellTool: "bash", shellInput: described,
