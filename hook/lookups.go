@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/judge"
 	"github.com/safegh/safegh/hook/internal/rules"
+	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
@@ -26,5 +27,9 @@ func lookups() rules.Lookups {
 	}
 	l.GhAliases = login.Aliases
 	l.GhConfigDir = config.ConfigDir
+	l.GhLacks = ghLacks
+	l.Broker = connect.Socket
+	l.Viewer = viewer
+	l.Repository = repository
 	return l
 }

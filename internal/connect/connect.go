@@ -27,7 +27,7 @@ const (
 	// InfoHost is the name under which a broker describes itself.
 	InfoHost = "safegh.invalid"
 
-	recordName = "connection.json"
+	recordName = xdg.ConnectionFile
 	socketKey  = "http_unix_socket"
 )
 

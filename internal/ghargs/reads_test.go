@@ -65,3 +65,11 @@ func TestReadsAgainstGhsReference(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryCommandOfGhsIsListed(t *testing.T) {
+	for _, name := range slices.Concat(reference(t)...) {
+		if words := ghargs.Unlisted(strings.Fields(name)); words != nil {
+			t.Errorf("gh %s is not listed", name)
+		}
+	}
+}

@@ -49,3 +49,6 @@ func dir(variable, underHome string) string {
 	}
 	return filepath.Join(base, "safegh")
 }
+
+// ConnectionFile is in [ConfigDir] while the user is connected to a broker.
+const ConnectionFile = "connection.json"

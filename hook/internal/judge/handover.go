@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/effects"
@@ -14,7 +15,9 @@ import (
 	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/xdg"
 )
 
 // Lean is the [Decider] of safegh-hook. It leaves to safegh the start and the end of a session, and each call
@@ -43,6 +46,15 @@ func leanLookups(giveUp func()) rules.Lookups {
 	l.IsGitHub = func(string) bool { giveUp(); return false }
 	l.GhAliases = func() ghargs.Aliases { giveUp(); return nil }
 	l.GhConfigDir = func() string { giveUp(); return "" }
+	l.GhLacks = func(context.Context, []string) bool { giveUp(); return false }
+	l.Viewer = func(context.Context, string) string { giveUp(); return "" }
+	l.Repository = func(context.Context, repo.Name) *rules.Repository { giveUp(); return nil }
+	l.Broker = func() string {
+		if realpath.Exists(filepath.Join(xdg.ConfigDir(), xdg.ConnectionFile)) {
+			giveUp()
+		}
+		return ""
+	}
 	return l
 }
 

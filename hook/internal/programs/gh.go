@@ -24,7 +24,7 @@ func ghEffect(cmd *shell.Command) Effect {
 	texts := shell.Texts(args)
 	words := append(ghargs.Words(texts), "", "")
 	switch {
-	case ghargs.Reads(texts):
+	case ghargs.Reads(texts), onlyOpensBrowser(args, words[0], words[1]):
 		return Reads
 	case words[0] == "api":
 		return APIRequest(cmd).Effect()
@@ -32,6 +32,37 @@ func ghEffect(cmd *shell.Command) Effect {
 		return MayWrite
 	}
 	return Writes
+}
+
+// onlyOpensBrowser recognises --web where it leaves the write to the user. gist create --web writes first.
+func onlyOpensBrowser(words []shell.Word, group, command string) bool {
+	if !oneOf(group, "pr issue") || !oneOf(command, "create new comment") {
+		return false
+	}
+	const flags = "-a= --assignee= -B= --base= -b= --body= -F= --body-file= -H= --head= -l= --label= -m= --milestone= " +
+		"-p= --project= --recover= -r= --reviewer= -T= --template= -t= --title= -R= --repo= --type= --parent="
+	args := shell.Syntax{Flags: flags}.Read(words)
+	web, given := args.Last("-w", "--web")
+	isOn := web.Text == "" || web.Text == "true"
+	return given && isOn && !args.Has("--delete-last")
+}
+
+// IsSafeghOwn reports whether words name a command that safegh has and gh has not.
+func IsSafeghOwn(words []string) bool {
+	if len(words) > 1 {
+		return words[0] == "pr" && oneOf(words[1], "threads digest claims wait reply inline resolve unresolve")
+	}
+	return oneOf(words[0], localCommands+" undo inbox")
+}
+
+// SetsUpGh reports whether cmd changes gh's login, settings, aliases or extensions, or the user whose they are.
+func SetsUpGh(cmd *shell.Command) bool {
+	if !IsGh(cmd) {
+		return oneOf(cmd.Name, "sudo su doas runuser")
+	}
+	group, command, _ := strings.Cut(GhCommand(cmd), " ")
+	onlyShows := oneOf(command, "list ls get status search")
+	return group == "connect" || (oneOf(group, "auth config alias extension") && !onlyShows)
 }
 
 // safegh's commands that do not write to GitHub.

@@ -93,6 +93,30 @@ func curl(cmd *shell.Command) (Request, []shell.Word) {
 	return r, append(args.Values("--url"), args.Operands...)
 }
 
+// CurlSocket returns the unix socket by which curl would send all its requests with no login of its own, or "".
+func CurlSocket(cmd *shell.Command) string {
+	if cmd.Name != "curl" {
+		return ""
+	}
+	args := curlSyntax.Read(cmd.Args)
+	// After --next the flags start afresh, and a file of flags can say anything.
+	mayLeaveIt := args.Has("-:", "--next", "-K", "--config", "--abstract-unix-socket")
+	hasLogin := SendsOwnLogin(args) || args.Has("-u", "--user", "--oauth2-bearer", "-n", "--netrc", "--netrc-file")
+	if mayLeaveIt || hasLogin {
+		return ""
+	}
+	socket, _ := args.Last("--unix-socket")
+	return socket.Text
+}
+
+// SendsOwnLogin reports whether the flags of curl or gh api set the Authorization header.
+func SendsOwnLogin(args shell.Args) bool {
+	return slices.ContainsFunc(args.Values("-H", "--header"), func(header shell.Word) bool {
+		name, _, _ := strings.Cut(header.Text, ":")
+		return strings.EqualFold(name, "Authorization") || strings.Contains(name, shell.Unknown)
+	})
+}
+
 var wgetSyntax = shell.Syntax{
 	Flags: "-O= -o= -a= -P= -U= -T= -t= -e= -i= --post-data= --post-file= --body-data= --body-file= --method= " +
 		"--header= --output-document= --directory-prefix= --debug --output-file= --append-output=",

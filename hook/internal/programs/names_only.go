@@ -29,6 +29,17 @@ func PrintsOnlyNames(cmd *shell.Command) bool {
 	return false
 }
 
+// HidesEveryValue is [PrintsOnlyNames] for names of any characters, such as npm's //HOST/:_authToken.
+// sed leaves a line whole if its pattern for the name does not fit.
+func HidesEveryValue(cmd *shell.Command) bool {
+	if !oneOf(cmd.Name, "sed gsed") {
+		return PrintsOnlyNames(cmd)
+	}
+	return PrintsOnlyNames(cmd) && !slices.ContainsFunc(cmd.Args, func(word shell.Word) bool {
+		return strings.Contains(strings.ReplaceAll(word.Text, "[^=]", ""), "[")
+	})
+}
+
 // NeedsSeparator reports whether such a command leaves out the lines that have no "=". Most print them whole.
 func NeedsSeparator(cmd *shell.Command) bool {
 	args := shell.Syntax{Flags: "-d= -f= -F= -e="}.Read(cmd.Args)

@@ -38,6 +38,7 @@ func check(t *testing.T, err error) {
 
 func lookupsIn(home string) Lookups {
 	return Lookups{
+		Broker:        func() string { return "" },
 		GhAliases:     func() ghargs.Aliases { return nil },
 		GhConfigDir:   func() string { return home + "/.config/gh" },
 		SettingsFiles: func(string) []SettingsFile { return []SettingsFile{{Path: home + "/.claude/settings.json"}} },

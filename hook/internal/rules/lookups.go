@@ -18,6 +18,14 @@ type Lookups struct {
 	GhAliases func() ghargs.Aliases
 	// GhConfigDir returns the folder in which gh keeps its token.
 	GhConfigDir func() string
+	// GhLacks reports whether gh has no command and no extension of these words, which [ghargs.Unlisted] returned.
+	GhLacks func(ctx context.Context, words []string) bool
+	// Broker returns the socket of the broker that gh is connected to, or "".
+	Broker func() string
+	// Viewer returns the login that gh uses on a host, or "" if that is not known.
+	Viewer func(ctx context.Context, host string) string
+	// Repository returns what GitHub says of one, or nil if it does not say.
+	Repository func(ctx context.Context, name repo.Name) *Repository
 	// CheckpointForm is the text that a session at its cap is asked to fill in.
 	CheckpointForm string
 
@@ -35,6 +43,27 @@ type Lookups struct {
 	PrefixInText func(text string) (prefix string, set, contained bool)
 	// Contained reports whether Claude Code's shell lines run in safegh-run in the checkout at root.
 	Contained func(root string) bool
+}
+
+// answers keeps what a call has had to start a process or ask GitHub for.
+type answers struct {
+	lackedByGh   map[string]bool   // by command
+	sharedFiles  map[string]bool   // by path
+	viewers      map[string]string // by host
+	repositories map[repo.Name]*Repository
+}
+
+func newAnswers() answers {
+	return answers{
+		lackedByGh: map[string]bool{}, sharedFiles: map[string]bool{},
+		viewers: map[string]string{}, repositories: map[repo.Name]*Repository{},
+	}
+}
+
+// A Repository is one on GitHub, as the login sees it.
+type Repository struct {
+	ForkOf  []repo.Name // its parent, and the root of its forks
+	MayPush bool
 }
 
 // A Protection says what a branch's rules forbid.

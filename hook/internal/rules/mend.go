@@ -107,6 +107,7 @@ func (c *call) withLine(line string) *call {
 		return nil
 	}
 	other.checkout, other.origins, other.isHint = c.checkout, c.origins, true
+	other.answers, other.asking = c.answers, c.asking
 	return other
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/repo"
 )
 
@@ -44,7 +45,7 @@ func protectedBranch(c *call) *finding {
 				}
 				if f := p.forbidden(u, forbids, known); f != nil {
 					f.target = name
-					return f
+					return f.offer(c.viaPullRequest(p, name), liftRule(decision.ProtectedBranch))
 				}
 			}
 		}
@@ -69,9 +70,24 @@ func (p *push) forbidden(u update, forbids Protection, known bool) *finding {
 	default:
 		return nil
 	}
-	const viaPullRequest = "git switch -c NEW-BRANCH && git push -u origin HEAD && safegh pr create --fill"
-	return found(fmt.Sprintf("git push would %s the branch %s, %s", verb, show(u.to), why),
-		"Changes reach it through a pull request: "+viaPullRequest).offer(liftRule(decision.ProtectedBranch))
+	return found(fmt.Sprintf("git push would %s the branch %s, %s", verb, show(u.to), why))
+}
+
+// viaPullRequest words the way round. Its push goes where the refused one went, unless the login may not push there.
+func (c *call) viaPullRequest(p *push, name repo.Name) decision.Way {
+	const way = "Changes reach it through a pull request"
+	remote := p.remote
+	if facts := c.repository(name); facts != nil && !facts.MayPush {
+		remote, _ = c.writableRemote(p)
+	}
+	switch {
+	case remote == "":
+		return decision.Way{Says: way + " from a fork, since the login may not push to " + name.String() + "."}
+	case !p.inPlace || strings.Contains(remote, shell.Unknown):
+		return decision.Way{Says: way + " from another branch."}
+	}
+	push := printable.Command("git", "push", "-u", remote, "HEAD")
+	return decision.Way{Says: way + ": git switch -c NEW-BRANCH && " + push + " && safegh pr create --fill"}
 }
 
 func (p *push) isDefaultBranch(branch string) bool {

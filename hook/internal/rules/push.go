@@ -14,9 +14,11 @@ import (
 // A push is one git push, with its defaults filled in.
 type push struct {
 	*worktree
-	remote  string
-	repos   []repo.Name // on GitHub; one with no owner stands for a remote that is not known
-	updates []update
+	remote     string
+	repos      []repo.Name // on GitHub; one with no owner stands for a remote that is not known
+	updates    []update
+	remoteWord shell.Word // that names the remote, if one does
+	inPlace    bool       // it runs in the folder that the agent works in
 }
 
 // An update is what a push does to one branch.
@@ -56,7 +58,9 @@ func (c *call) findPushes() []*push {
 			asked = cmp.Or(treeAt(g.Dir).Branch, shell.Unknown)
 		case isPush:
 			args.Operands = named(args.Operands)
-			pushes = append(pushes, treeAt(g.Dir).push(g, args, c.lookups.IsGitHub))
+			p := treeAt(g.Dir).push(g, args, c.lookups.IsGitHub)
+			p.inPlace = g.Dir == c.Dir
+			pushes = append(pushes, p)
 		case programs.IsGh(cmd) && oneOf(strings.TrimPrefix(programs.GhCommand(cmd), "pr "), "checkout co"):
 			treeAt(cmd.Dir).Branch = shell.Unknown
 		case ok && g.Command == "clone":
@@ -80,6 +84,9 @@ func (t *worktree) push(g programs.Git, args shell.Args, isGitHub func(host stri
 	}
 	named, _ := args.Last("--repo")
 	p := &push{worktree: t, remote: withoutLogin(cmp.Or(args.Operand(0), named.Text, t.PushRemote(), "origin"))}
+	if len(args.Operands) > 0 {
+		p.remoteWord = args.Operands[0]
+	}
 	for _, name := range t.PushRepos(p.remote) {
 		if isGitHub(name.Host) {
 			p.repos = append(p.repos, name)

@@ -15,7 +15,7 @@ import (
 func (c *call) rawRequest(cmd *shell.Command) *finding {
 	requests := programs.HTTPRequests(cmd)
 	for _, r := range requests {
-		if !r.ToGitHub(c.lookups.IsGitHub) || r.Effect() == programs.Reads {
+		if !r.ToGitHub(c.lookups.IsGitHub) || r.Effect() == programs.Reads || c.goesToBroker(cmd) {
 			continue
 		}
 		f := found(fmt.Sprintf("%s would send %s %s, and nothing checks its target", cmd.Name, show(r.Method), show(r.URL))).

@@ -38,7 +38,7 @@ func (c *call) rawGhWithBackticks(cmd *shell.Command) *finding {
 
 func (c *call) rawGh(cmd *shell.Command) *finding {
 	effect := programs.RawGhEffect(cmd)
-	if effect == programs.Reads {
+	if effect == programs.Reads || c.isHarmlessGh(cmd) {
 		return nil
 	}
 	f := found(fmt.Sprintf("gh %s writes to GitHub, and nothing checks its target", show(programs.GhCommand(cmd))))

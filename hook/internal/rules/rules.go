@@ -87,10 +87,14 @@ type call struct {
 	policyFault *decision.Decision
 
 	// Each of these is computed at most once, and only if a rule asks.
-	checkout func() (*checkout.Checkout, error)
-	pushes   func() []*push
-	changes  func() []change
-	mode     func() (guard.Mode, error)
+	checkout  func() (*checkout.Checkout, error)
+	pushes    func() []*push
+	changes   func() []change
+	mode      func() (guard.Mode, error)
+	changesGh func() bool
+	asking    func() context.Context
+
+	answers
 
 	origins map[string]repo.Name // by folder
 	isHint  bool                 // the line is one that a hint would offer
@@ -152,6 +156,9 @@ func newCall(ctx context.Context, e event.Event, around surroundings) (c *call, 
 	c.pushes = sync.OnceValue(c.findPushes)
 	c.changes = sync.OnceValue(c.findChanges)
 	c.mode = sync.OnceValues(c.findMode)
+	c.changesGh = sync.OnceValue(c.findGhChange)
+	c.asking = sync.OnceValue(c.startAsking)
+	c.answers = newAnswers()
 	if e.Call.Shell != "" {
 		if c.Script, err = shell.Walk(e.Call.Shell, e.Dir, sync.OnceValue(c.lookups.GhAliases)); err != nil {
 			return nil, err

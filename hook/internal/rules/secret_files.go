@@ -20,8 +20,12 @@ const (
 	envFile        secret = "a .env file"
 	privateKey     secret = "a private key"
 	credentialFile secret = "a credential file"
+	settingsFile   secret = "a credential file of NAME=value lines"
 	ghToken        secret = "gh's token"
 )
+
+// A file with one of these in its name is meant to be read.
+const exampleNames = "example examples sample template tmpl tpl dist defaults schema pub"
 
 // A pattern is aimed at a secret if it matches one of these.
 var usualSecretNames = []string{
@@ -70,7 +74,7 @@ func (n fileName) has(parts string) bool { return anyOf(n.parts, parts) }
 func (c *call) secretByName(path string) secret {
 	name, folder := readFileName(path), filepath.Dir(path)
 	switch {
-	case name.has("example examples sample template tmpl tpl dist defaults schema pub"):
+	case name.has(exampleNames):
 	case strings.HasPrefix(name.text, ".env.") || strings.HasSuffix(name.text, ".env"):
 		// A Python environment, or code that reads one, can be called that too.
 		isCode := oneOf(name.text, "go.env process.env import.meta.env") || name.has("ts js mjs py rb go md")
@@ -78,6 +82,10 @@ func (c *call) secretByName(path string) secret {
 			return envFile
 		}
 	case c.isCredentialFile(folder, name.text):
+		isSettings := oneOf(name.text, ".npmrc .pypirc") || c.paths.endsIn(path, ".aws/credentials")
+		if isSettings && hasOnlySettings(path) {
+			return settingsFile
+		}
 		return credentialFile
 	case oneOf(name.text, "hosts.yml *") && c.isGhFolder(folder):
 		return ghToken

@@ -14,11 +14,13 @@ import (
 // secretRead finds a secret on its way to the agent's transcript, to another file or to another machine.
 func secretRead(c *call) *finding {
 	for _, path := range c.Call.Reads {
-		if kind := c.secretAt(path); kind != noSecret {
+		kind := c.secretAt(path)
+		isSource := kind == envFile && c.isShared(path)
+		if kind != noSecret && !isSource {
 			return leak(c.Call.Tool+" would show "+show(path), kind)
 		}
 	}
-	t := &tracer{call: c}
+	t := &tracer{call: c, contents: map[string]content{}, opened: map[*shell.Stream]bool{}}
 	folders := map[string]bool{} // that the line has made so far
 	return first(c.Commands, func(cmd *shell.Command) *finding {
 		if g, _ := programs.ReadGit(cmd); cmd.Name == "mkdir" || oneOf(g.Command, "worktree clone") {
@@ -30,10 +32,11 @@ func secretRead(c *call) *finding {
 			return f
 		}
 		for _, name := range append(programs.SentFiles(cmd), c.strayCopies(cmd, folders)...) {
-			if kind := c.secretAt(cmd.Path(name)); kind != noSecret {
+			if kind := t.secretIn(cmd, name); kind != noSecret {
 				return leak(cmd.Name+" would copy or send "+show(name), kind)
 			}
 		}
+		t.noteWrites(cmd)
 		return cmp.Or(t.shownToken(cmd), t.loggedSecret(cmd), t.laterLinesInListing(cmd))
 	})
 }
@@ -42,7 +45,11 @@ func secretRead(c *call) *finding {
 func (t *tracer) printedSecret(cmd *shell.Command) *finding {
 	for _, name := range programs.PrintedFiles(cmd) {
 		kind := t.secretAt(cmd.Path(name))
-		if kind != noSecret && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind) {
+		holdsSettings := kind == envFile || kind == settingsFile
+		if kind == noSecret || (holdsSettings && t.picksPlainLines(cmd, cmd.Path(name))) {
+			continue
+		}
+		if kind = t.secretIn(cmd, name); kind != noSecret && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind) {
 			return leak(cmd.Name+" would print "+show(name), kind)
 		}
 		if kind != envFile {
@@ -135,8 +142,12 @@ func leak(what string, kind secret) *finding {
 	hint := "Programs can be given its path, and ls shows that it exists."
 	switch kind {
 	case envFile:
-		hint = "These pass: sourcing it (set -a; . ./.env), grep -q '^NAME=' .env, its names alone (" +
+		hint = "These pass: one setting that holds no secret, in a call of its own (grep '^NAME=' .env), " +
+			"sourcing it (set -a; . ./.env), grep -q '^NAME=' .env, its names alone (" +
 			listNames + " .env), an example file, and a copy to another .env name."
+	case settingsFile:
+		hint = "These pass: one setting that holds no secret (grep '^NAME' FILE), " +
+			"its names alone (sed 's/=.*/=***/' FILE), and giving a program its path."
 	case ghToken:
 		hint = "A program can be handed it unseen: GH_TOKEN=$(gh auth token) PROGRAM. " +
 			"gh auth status shows the login, and compgen -e which variables are set."

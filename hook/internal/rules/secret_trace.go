@@ -13,6 +13,8 @@ type tracer struct {
 	*call
 	users    map[*shell.Stream][]*shell.Command // the commands whose words hold a stream's text
 	followed map[trail]bool
+	contents map[string]content     // of the files that the line has written so far
+	opened   map[*shell.Stream]bool // the redirections that contents reflects
 }
 
 type trail struct {
@@ -80,6 +82,9 @@ func (t *tracer) teesUnguarded(cmd *shell.Command) bool {
 
 // hidesValues reports whether cmd leaves only the names of a secret that has the form of a .env file.
 func hidesValues(cmd *shell.Command, kind secret) bool {
+	if kind == settingsFile {
+		return programs.HidesEveryValue(cmd)
+	}
 	return kind == envFile && programs.PrintsOnlyNames(cmd)
 }
 

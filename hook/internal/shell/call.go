@@ -9,7 +9,7 @@ import (
 
 // call walks a simple command. Its words are expanded in outer, before its redirections apply.
 func (w *walker) call(f, outer frame, call *syntax.CallExpr) {
-	words := w.fields(outer, call.Args)
+	words := w.fields(outer, withoutAssignee(call.Args))
 	if len(words) > 0 && len(call.Assigns) > 0 {
 		f.scope = f.child()
 		if words[0].Text == "read" || words[0].Text == "cd" { // as in IFS= read: what it sets outlasts the prefix
@@ -47,6 +47,17 @@ func (w *walker) call(f, outer frame, call *syntax.CallExpr) {
 	w.run(f, words)
 }
 
+// withoutAssignee drops the start of PowerShell's "$url = gh pr create", which happens to parse as bash.
+func withoutAssignee(words []*syntax.Word) []*syntax.Word {
+	if len(words) < 3 || words[1].Lit() != "=" {
+		return words
+	}
+	if _, isVariable := words[0].Parts[0].(*syntax.ParamExp); isVariable {
+		return words[2:]
+	}
+	return words
+}
+
 // ProgramName returns what [Command.Name] is for the program at path.
 func ProgramName(path string) string {
 	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
@@ -65,7 +76,8 @@ func (w *walker) run(f frame, words []Word) {
 	c := &Command{
 		Name: ProgramName(words[0].Text), Args: words[1:], Typed: words, Dir: f.dir, env: f.env,
 		Stdin: f.streams[0], Stdout: f.streams[1], Stderr: f.streams[2], Masked: f.masked, Endless: f.endless,
-		Unmask: f.unmask, Remote: f.remote, Traced: f.traces, files: w.files, index: len(w.Commands),
+		Unmask: f.unmask, Perhaps: f.unsure,
+		Remote: f.remote, Traced: f.traces, files: w.files, index: len(w.Commands),
 	}
 	if c.Name == Unknown {
 		c.Name = guessProgram(words[0])

@@ -124,7 +124,7 @@ func (w *walker) openOutput(f frame, streams *descriptors, name string, appends 
 		return earlier
 	}
 	stream := &Stream{
-		Kind: File, Path: path, Spelled: Spelled(f.dir, name),
+		Kind: File, Path: path, Spelled: Spelled(f.dir, name), Appends: appends,
 		replaces: w.files[path], since: len(w.Commands),
 	}
 	if appends {

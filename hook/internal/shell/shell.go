@@ -66,6 +66,7 @@ type Command struct {
 
 	Wraps   bool // it only runs the commands that follow it, as sudo and bash -c do
 	Masked  bool // its failure is swallowed, as by "|| true"
+	Perhaps bool // it is in a branch that may not be taken
 	Endless bool // it is in a loop with no counter, deadline or timeout around it
 	Traced  bool // the shell prints its words before it runs, as after set -x
 	Remote  bool // it runs on another machine or in a container

@@ -18,6 +18,7 @@ type Stream struct {
 	Kind    StreamKind
 	Path    string
 	Spelled string // of a file that is written, as in [Command.Spelled]
+	Appends bool   // to what the file held before the line
 	Readers []*Command
 	// Reveal undoes the redirections that lead to a Null stream.
 	Reveal []Edit

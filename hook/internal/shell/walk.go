@@ -48,7 +48,7 @@ type frame struct {
 	// shadowed holds what the local variables of the function at hand hide.
 	shadowed map[string]variable
 
-	masked, endless, timed, remote bool
+	masked, unsure, endless, timed, remote bool
 	// tested is set if what runs next depends on the statement's exit status.
 	tested bool
 	unmask Edit
@@ -198,7 +198,7 @@ func (w *walker) stmt(f frame, stmt *syntax.Stmt) {
 // perhaps walks statements that may not run.
 func (w *walker) perhaps(f frame, stmts ...*syntax.Stmt) {
 	branch := f
-	branch.scope = f.child()
+	branch.scope, branch.unsure = f.child(), true
 	w.stmts(branch, stmts)
 	f.merge(branch.scope)
 }
@@ -206,19 +206,13 @@ func (w *walker) perhaps(f frame, stmts ...*syntax.Stmt) {
 func (w *walker) binary(f frame, cmd *syntax.BinaryCmd) {
 	switch cmd.Op {
 	case syntax.AndStmt:
-		w.stmt(f.asTest(), cmd.X)
-		if isTest(cmd.X.Cmd) {
-			w.perhaps(f, cmd.Y)
-		} else {
-			w.stmt(f, cmd.Y)
-		}
+		w.both(f, f, cmd)
 	case syntax.OrStmt:
-		left := f.asTest()
-		left.masked = f.masked || swallows(cmd.Y)
-		if left.masked && !f.masked {
-			left.unmask = unmask(f, cmd)
+		if swallows(cmd.Y) && !f.masked {
+			w.masked(f.asTest(), cmd)
+		} else {
+			w.stmt(f.asTest(), cmd.X)
 		}
-		w.stmt(left, cmd.X)
 		w.perhaps(f, cmd.Y)
 	default:
 		pipe := &Stream{Kind: Pipe}
@@ -229,6 +223,28 @@ func (w *walker) binary(f frame, cmd *syntax.BinaryCmd) {
 		}
 		w.stmt(left, cmd.X)
 		w.stmt(right, cmd.Y)
+	}
+}
+
+// both walks X && Y, each in its own frame.
+func (w *walker) both(left, right frame, cmd *syntax.BinaryCmd) {
+	w.stmt(left.asTest(), cmd.X)
+	if isTest(cmd.X.Cmd) {
+		w.perhaps(right, cmd.Y)
+	} else {
+		w.stmt(right, cmd.Y)
+	}
+}
+
+// masked walks what stands before "|| true". In "A && B || true" that is meant for B, unless B cannot fail.
+func (w *walker) masked(f frame, or *syntax.BinaryCmd) {
+	covered := f
+	covered.masked, covered.unmask = true, unmask(f, or)
+	chain, isBinary := or.X.Cmd.(*syntax.BinaryCmd)
+	if isBinary && chain.Op == syntax.AndStmt && !swallows(chain.Y) {
+		w.both(f, covered, chain)
+	} else {
+		w.stmt(covered, or.X)
 	}
 }
 
