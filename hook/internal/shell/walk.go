@@ -209,7 +209,7 @@ func (w *walker) binary(f frame, cmd *syntax.BinaryCmd) {
 		w.both(f, f, cmd)
 	case syntax.OrStmt:
 		if swallows(cmd.Y) && !f.masked {
-			w.masked(f.asTest(), cmd)
+			w.masked(f, cmd)
 		} else {
 			w.stmt(f.asTest(), cmd.X)
 		}
@@ -238,7 +238,7 @@ func (w *walker) both(left, right frame, cmd *syntax.BinaryCmd) {
 
 // masked walks what stands before "|| true". In "A && B || true" that is meant for B, unless B cannot fail.
 func (w *walker) masked(f frame, or *syntax.BinaryCmd) {
-	covered := f
+	covered := f.asTest()
 	covered.masked, covered.unmask = true, unmask(f, or)
 	chain, isBinary := or.X.Cmd.(*syntax.BinaryCmd)
 	if isBinary && chain.Op == syntax.AndStmt && !swallows(chain.Y) {
