@@ -102,6 +102,7 @@ func (g *Gate) config() gate.Config {
 		Created: &gate.Recent{Lifetime: 24 * time.Hour},
 		DryRun:  g.opts.DryRun,
 	}
+	config.Caller.Args = func() []string { return g.Args }
 	if config.Lookups == nil {
 		config.Lookups = login.Transport()
 	}

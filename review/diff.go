@@ -92,7 +92,8 @@ func (n *Note) locate(pr *PullRequest, files []*github.CommitFile) error {
 	case fitting[0].GetPatch() == "":
 		reason = "GitHub shows no lines of " + n.Path + ": it is binary, too large, or only renamed"
 		return decision.Refuse(decision.NotInDiff, reason).Offer(decision.Way{
-			Says: "A comment on the whole pull request can name it", Command: pr.command("comment", "--body-file", "-"),
+			Says:    "This posts the text as a comment on the whole pull request",
+			Command: pr.command("comment", "--body", "`"+n.Path+"`: "+n.Body),
 		})
 	case len(hunks) == 0:
 		return decision.Refuse(decision.NotInDiff, reason,

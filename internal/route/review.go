@@ -3,27 +3,27 @@ package route
 import "slices"
 
 // reviewJobs are the hand-built writes that a safegh command does with no ID.
+// Their hints describe a command and offer none, since the thread or the line is not known.
 var reviewJobs = []struct{ pattern, hint string }{
 	{
 		pattern: "{addPullRequestReview{ThreadReply,Comment},POST /**/pulls/*/comments,POST /**/pulls/**/replies}",
-		hint: "A review thread is answered without any ID: " +
-			`safegh pr reply --match "words from the comment" --body "the reply" [--resolve]`,
+		hint:    "With no ID, safegh pr reply --match answers the review thread whose comment holds the given words.",
 	},
 	{
 		pattern: "resolveReviewThread",
-		hint:    `A review thread is resolved without any ID: safegh pr resolve --match "words from the comment"`,
+		hint:    "With no ID, safegh pr resolve --match resolves the review thread whose comment holds the given words.",
 	},
 	{
 		pattern: "unresolveReviewThread",
-		hint:    `A review thread is reopened without any ID: safegh pr unresolve --match "words from the comment"`,
+		hint:    "With no ID, safegh pr unresolve --match reopens the review thread whose comment holds the given words.",
 	},
 	{
 		pattern: "{addPullRequestReviewThread,addPullRequestReview,POST /**/pulls/*/comments,POST /**/pulls/*/reviews}",
-		hint:    `Lines are commented on without any ID: safegh pr inline --path FILE --line N --body "the comment"`,
+		hint:    "With no ID, safegh pr inline comments on the line that --path and --line name.",
 	},
 	{
 		pattern: "{requestReviews,requestReviewsByLogin,POST /**/requested_reviewers}",
-		hint:    "This asks for a review, checks that it took, and waits for it: safegh pr wait --request REVIEWER",
+		hint:    "Given a reviewer, safegh pr wait --request asks for a review, checks that it took, and waits for it.",
 	},
 }
 

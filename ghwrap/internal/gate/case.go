@@ -33,6 +33,8 @@ type Caller struct {
 	UID *int
 	// Environ is the caller's environment, whose secrets no text may hold.
 	Environ []string
+	// Args returns the command line, without the program's name.
+	Args func() []string
 	// Stat looks at the caller's files.
 	Stat func(name string) (fs.FileInfo, error)
 	// Instead returns the ways to write to what was probably meant, in place of a foreign repository.

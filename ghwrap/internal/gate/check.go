@@ -17,19 +17,27 @@ type Check struct {
 	Rule Rule
 	// learn adds to the case, or returns why the write cannot be judged.
 	learn func(context.Context, *inquiry) *decision.Decision
+	// advise finds the ways on that take a lookup. It is called only once the rule has refused.
+	advise func(context.Context, *inquiry) []decision.Way
 }
 
 // Standard returns the gate's checks in their order. A door's own come before all but the first.
 func Standard(own ...Check) []Check {
 	return slices.Concat([]Check{{Rule: badRequest}}, own, []Check{
-		{Rule: literalID},
+		{Rule: literalID, advise: idWays},
 		{Rule: badBody},
-		{Rule: unseenID, learn: learnUnseen},
+		{Rule: unseenID, learn: learnUnconfirmed, advise: idWays},
+	}, onTargets())
+}
+
+// onTargets returns the checks that turn on what the write would change.
+func onTargets() []Check {
+	return []Check{
 		{Rule: ownership, learn: learnPlaces},
 		{Rule: adminAction, learn: learnBranchRules},
 		{Rule: bypassFlag},
 		{Rule: protectedBranch},
-	})
+	}
 }
 
 // A credential is what a request would be sent with.
@@ -56,17 +64,25 @@ func (g *Gate) check(ctx context.Context, w *write.Write, sender credential) *Re
 	}
 
 	in.Scope, record.Refusal = g.config.Scope()
-	for _, check := range g.config.Checks {
+	in.run(ctx, g.config.Checks, record)
+	record.Target, record.Check = in.subject(), landedCheck(&in.Case)
+	return record
+}
+
+// run applies checks in order, until the record has a refusal.
+func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
+	for _, check := range checks {
 		if record.Refusal == nil && check.learn != nil {
 			record.Refusal = check.learn(ctx, in)
 		}
 		if record.Refusal != nil {
-			break
+			return
 		}
 		record.weigh(in.Scope.Policy, check.Rule(&in.Case))
+		if record.Refusal != nil && check.advise != nil {
+			record.Refusal.Offer(check.advise(ctx, in)...)
+		}
 	}
-	record.Target, record.Check = in.subject(), landedCheck(&in.Case)
-	return record
 }
 
 // weigh gives each finding the policy's verdict, up to the first that refuses.

@@ -12,11 +12,13 @@ import (
 	"github.com/safegh/safegh/owners"
 )
 
-// An inquiry is a case, with the means to learn more of it. All of checking's I/O is in this file.
+// An inquiry is a case, with the means to learn more of it. All of checking's I/O goes through it.
 type inquiry struct {
 	Case
 	gate   *Gate
 	sender credential
+	// doubts says, for each REST number that was looked up, why it was not confirmed.
+	doubts map[string]string
 }
 
 func (in *inquiry) resolver() *owners.Resolver {

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -63,15 +64,41 @@ func bypassFlag(c *Case) (found []Finding) {
 				continue
 			}
 			reason := fmt.Sprintf("%s %s, and this would merge it at once", place, place.Obstacle)
-			ways := append(mergeWays(place, a.MergeMethod), adminGrant(place.Name))
+			ways := append(mergeWays(place, a.MergeMethod, mergeFlags(c.Write)), adminGrant(place.Name))
 			found = append(found, On(place.Name, decision.Refuse(decision.BypassFlag, reason).Offer(ways...))...)
 		}
 	}
 	return found
 }
 
+const mergesWhenReady = "This merges it when it is ready"
+
+// The flags of `pr merge`, with the GraphQL input and the REST field that each one sets.
+var mergeInputs = []struct{ flag, input, field string }{
+	{flag: "--subject", input: "commitHeadline", field: "commit_title"},
+	{flag: "--body", input: "commitBody", field: "commit_message"},
+	{flag: "--match-head-commit", input: "expectedHeadOid", field: "sha"},
+	{flag: "--author-email", input: "authorEmail"},
+}
+
+// mergeFlags returns the flags that say what a lone merge says of its commit.
+func mergeFlags(w *write.Write) (flags []string) {
+	values := map[string]string{}
+	if mutations := mutationsOf(w); len(mutations) == 1 {
+		values = mutations[0].Inputs
+	} else if w.API == write.REST {
+		_ = write.EachValue(w.Body, func(key, value string, _ int) { values[key] = value }) // it may have no body
+	}
+	for _, in := range mergeInputs {
+		if value := cmp.Or(values[in.input], values[in.field]); value != "" {
+			flags = append(flags, in.flag, value)
+		}
+	}
+	return flags
+}
+
 // mergeWays names the commands that merge a pull request by its branch's rules, and by the same method.
-func mergeWays(place owners.Place, method string) []decision.Way {
+func mergeWays(place owners.Place, method string, commitFlags []string) []decision.Way {
 	command := func(verb string, flags ...string) []string {
 		return append([]string{"safegh", "pr", verb, strconv.Itoa(place.Number), "-R", place.Name.String()}, flags...)
 	}
@@ -83,7 +110,8 @@ func mergeWays(place owners.Place, method string) []decision.Way {
 	if place.Obstacle == owners.Behind {
 		ways = append(ways, decision.Run("This brings it up to date", command("update-branch")...))
 	}
-	return append(ways, decision.Run("This merges it when it is ready", command("merge", "--auto", "--"+method)...))
+	merge := append(command("merge", "--auto", "--"+method), commitFlags...)
+	return append(ways, decision.Run(mergesWhenReady, merge...))
 }
 
 func adminGrant(name repo.Name) decision.Way {

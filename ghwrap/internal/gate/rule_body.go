@@ -107,12 +107,31 @@ func wholly(text write.Text, is, advice string) *decision.Decision {
 	return decision.Refuse(decision.BadBody, fmt.Sprintf("the whole %s is %q, %s", text.Field, excerpt, is), advice)
 }
 
-func namesStdin(_ *textCase, text write.Text) *decision.Decision {
+// gh's commands that take a comment, and have no flag that reads it from a file.
+const takesOnlyComment = "{pr,issue}/{close,reopen}"
+
+// fileFlag spells the flag by which the caller's command sends a file's text.
+func (c *textCase) fileFlag(name string) string {
+	if c.Caller.runs(takesOnlyComment) {
+		return `--comment "$(cat ` + shellPath(name) + `)"`
+	}
+	return "--body-file " + shellPath(name)
+}
+
+// shellPath quotes a file's name, but for a leading ~, which only the shell can expand.
+func shellPath(name string) string {
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		return `"$HOME"/` + printable.Command(rest)
+	}
+	return printable.Command(name)
+}
+
+func namesStdin(c *textCase, text write.Text) *decision.Decision {
 	if body := strings.TrimSpace(text.Value); body != "-" && body != "@-" {
 		return nil
 	}
 	return wholly(text, "which was taken as text and not as standard input",
-		"--body-file - reads the body from standard input. With api, -F body=@- does.")
+		c.fileFlag("-")+" reads the body from standard input. With api, -F body=@- does.")
 }
 
 // A login has no dot, and a team's name only one slash.
@@ -120,17 +139,17 @@ var atFile = lazyPattern(`^@(?:[./~$]\S*|\S+\.[A-Za-z]\w*|[^\s/]+/[^\s/]+/\S+)$`
 
 const notItsText = "a file's name and not its text"
 
-func namesFile(_ *textCase, text write.Text) *decision.Decision {
+func namesFile(c *textCase, text write.Text) *decision.Decision {
 	if !atFile().MatchString(strings.TrimSpace(text.Value)) {
 		return nil
 	}
-	return refuseAtFile(text)
+	return c.refuseAtFile(text)
 }
 
-func refuseAtFile(text write.Text) *decision.Decision {
+func (c *textCase) refuseAtFile(text write.Text) *decision.Decision {
 	body := strings.TrimSpace(text.Value)
 	return wholly(text, notItsText, fmt.Sprintf("With api, %s reads the file, where -f does not. Other commands take %s.",
-		printable.Command("-F", "body="+body), printable.Command("--body-file", body[1:])))
+		"-F body=@"+shellPath(body[1:]), c.fileFlag(body[1:])))
 }
 
 // namesLocalFile finds what reads like a mention (@notes) or a command to a bot (/retest)
@@ -147,10 +166,10 @@ func namesLocalFile(c *textCase, text write.Text) *decision.Decision {
 	case err != nil || info.IsDir():
 		return nil
 	case isMention:
-		return refuseAtFile(text)
+		return c.refuseAtFile(text)
 	}
 	return wholly(text, notItsText,
-		printable.Command("--body-file", body)+" sends the file's text. Inside backticks, the name passes.")
+		c.fileFlag(body)+" sends the file's text. Inside backticks, the name passes.")
 }
 
 var unexpanded = lazyPattern(`^(?:` + strings.Join([]string{
@@ -165,13 +184,13 @@ var unexpanded = lazyPattern(`^(?:` + strings.Join([]string{
 	`\{[A-Za-z_]\w*\}`,                   // Python's {body}
 }, "|") + `)$`)
 
-func isUnexpanded(_ *textCase, text write.Text) *decision.Decision {
+func isUnexpanded(c *textCase, text write.Text) *decision.Decision {
 	if !unexpanded().MatchString(strings.Trim(strings.TrimSpace(text.Value), `"'`)) {
 		return nil
 	}
 	advice := "Single quotes keep the shell from expanding it."
 	if text.Form == write.Message {
-		advice += " --body-file FILE sends a file's text."
+		advice += " " + c.fileFlag("FILE") + " sends a file's text."
 	}
 	return wholly(text, "which was never expanded", advice)
 }
@@ -187,14 +206,14 @@ func isStandIn(_ *textCase, text write.Text) *decision.Decision {
 // Code spans and Windows paths, where a backslash is meant.
 var verbatim = lazyPattern("```.*?```|``.*?``|`[^`]*`|\\b[A-Za-z]:(?:\\\\[\\w.$-]{2,})+")
 
-func hasEscapedBreaks(_ *textCase, text write.Text) *decision.Decision {
+func hasEscapedBreaks(c *textCase, text write.Text) *decision.Decision {
 	body := strings.TrimSpace(text.Value)
 	if strings.Contains(body, "\n") || strings.Count(verbatim().ReplaceAllString(body, ""), `\n`) < 2 {
 		return nil
 	}
 	return decision.Refuse(decision.BadBody,
 		`the body has \n in several places and no real line break, and GitHub would show each as typed`,
-		"--body-file - with a quoted heredoc (<<'EOF') keeps real line breaks. Inside backticks, \\n passes.")
+		c.fileFlag("-")+" with a quoted heredoc (<<'EOF') keeps real line breaks. Inside backticks, \\n passes.")
 }
 
 // hasEscapedBackticks finds a text that was escaped for double quotes, and then put in single

@@ -94,7 +94,7 @@ func branchWays(w *write.Write, change changedBranch) []decision.Way {
 		unsent = "No ref of this push was sent."
 	}
 	return []decision.Way{
-		decision.Run(unsent+" Changes reach a protected branch through a pull request", "safegh", "pr", "create"),
+		{Says: unsent + " Changes reach a protected branch from another branch, through a pull request."},
 		decision.ByGrant("The user can lift this rule for a while", change.Repo.String(), "--rule", decision.ProtectedBranch),
 	}
 }

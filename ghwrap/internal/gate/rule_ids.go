@@ -15,10 +15,7 @@ func literalID(c *Case) []Finding {
 	}
 	id := c.Write.IDs[i]
 	reason := fmt.Sprintf("the node ID %s is typed into the text of %s, as %s", id.Value, c.Write.Name(), id.Input)
-	return c.Here(decision.Refuse(decision.LiteralID, reason).Offer(Routes(c.Write)...).Offer(decision.Way{
-		Says:    "An ID passes in a variable (-f id=…, with $id in the mutation) once a read has returned it, such as",
-		Command: onSite(c.Write.Site, id.Read),
-	}))
+	return c.Here(decision.Refuse(decision.LiteralID, reason))
 }
 
 func unseenID(c *Case) []Finding {
@@ -28,9 +25,5 @@ func unseenID(c *Case) []Finding {
 	id := c.Unseen[0]
 	reason := fmt.Sprintf("the %s %s has not come back from GitHub through safegh in the last 24 hours",
 		id.Input, id.Value)
-	return c.Here(decision.Refuse(decision.UnseenID, reason).Offer(Routes(c.Write)...).Offer(
-		decision.Way{Says: "This read returns such IDs", Command: onSite(c.Write.Site, id.Read)},
-		decision.Way{Says: "Any other read through safegh that lists it counts too, " +
-			"but not one that asks for it by its node ID."},
-	))
+	return c.Here(decision.Refuse(decision.UnseenID, reason))
 }

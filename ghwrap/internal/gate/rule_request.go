@@ -23,8 +23,11 @@ func DiscardedOutput(streams string, quiet bool) Check {
 		}
 		reason := fmt.Sprintf("%s would be sent with %s discarded, so a failure or a wrong target would go unseen",
 			c.Write.Name(), streams)
-		found := c.Here(decision.Refuse(decision.DiscardedOutput, reason,
-			"The same command passes without the redirection, or with its output in a file or a pipe."))
+		advice := []string{"The same command passes without the redirection, or with its output in a file or a pipe."}
+		if c.Caller.runs("api/**") {
+			advice = append(advice, "With api, --silent in place of the redirection hides the answer and still shows a failure.")
+		}
+		found := c.Here(decision.Refuse(decision.DiscardedOutput, reason, advice...))
 		found[0].Quiet = quiet
 		return found
 	}}

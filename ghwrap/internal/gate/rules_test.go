@@ -115,7 +115,7 @@ func TestUnseenID(t *testing.T) {
 		{Direct: true, Name: "issue type", Before: "safegh issue view 1 --json id", Line: setType, Rule: "unseen-id", Then: followHint(setType)},
 		{Direct: true, Name: "a comment as the subject", Line: minimize, Rule: "unseen-id", Then: followHint(minimize)},
 		{Name: "comment number", Line: edit, Rule: "unseen-id", Then: followHint(edit)},
-		{Line: "safegh api repos/acme/widgets/pulls/7/comments -f body=Thanks -F in_reply_to=$OWN_THREAD_COMMENT", Rule: "unseen-id"},
+		{Line: "safegh api repos/acme/widgets/pulls/7/comments -f body=Thanks -F in_reply_to=$FOREIGN_THREAD_COMMENT", Rule: "unseen-id"},
 		{Direct: true, Name: "seen by gh alone", Before: "gh pr view 7 --json id", Line: scenario.CommentOn + "$OWN_PR", Rule: "unseen-id"},
 		{
 			Name:   "an echo",

@@ -1,15 +1,14 @@
 package gate
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/route"
 	"github.com/safegh/safegh/owners"
 )
@@ -23,14 +22,6 @@ func Routes(w *write.Write) []decision.Way {
 	return ways
 }
 
-// onSite makes a `safegh api` command name the site.
-func onSite(site login.Site, command string) string {
-	if site == repo.PublicHost || !strings.HasPrefix(command, "safegh api ") {
-		return command
-	}
-	return command + " " + printable.Command("--hostname", string(site))
-}
-
 // landedCheck returns a read that shows whether the write took effect.
 func landedCheck(c *Case) string {
 	a := c.Write.Actions[0]
@@ -41,13 +32,14 @@ func landedCheck(c *Case) string {
 	view := func(words ...string) string {
 		return printable.Command(slices.Concat([]string{"safegh"}, words, []string{"-R", place.Name.String()})...)
 	}
-	api := func(words ...string) string {
-		return onSite(c.Write.Site, printable.Command(append([]string{"safegh", "api"}, words...)...))
-	}
+	api := func(words ...string) string { return route.API(string(c.Write.Site), words...) }
 	number, repoPath := strconv.Itoa(place.Number), "repos/"+place.Name.FullName()
+	writesFile := route.Match("repos/*/*/contents/**", strings.Join(c.Write.Path, "/"))
 	switch {
 	case place.Target.Merge:
 		return view("pr", "view", number, "--json", "state,mergedAt,mergeCommit")
+	case writesFile && len(a.Pushed) > 0 && a.Pushed[0].Name != "":
+		return api(listingOf(c.Write.Path) + "?ref=" + url.QueryEscape(a.Pushed[0].Name))
 	case c.Write.API != write.GraphQL:
 		return api("--paginate", listingOf(c.Write.Path))
 	case place.Name.Repo == "":
@@ -82,5 +74,5 @@ func listingOf(path []string) string {
 	case route.Match("**/"+verbs, joined):
 		path = path[:len(path)-1]
 	}
-	return strings.Join(path, "/")
+	return write.JoinPath(path)
 }

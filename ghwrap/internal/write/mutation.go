@@ -134,17 +134,17 @@ func IsReference(mutation, input string) bool { return route.Match(references, m
 
 func mutationIDs(m graphql.Mutation) []ID {
 	var ids []ID
-	reads := map[string]string{} // by input, which may be a long list
+	lists := map[string][]string{} // by input, which may be a long list
 	for _, in := range m.Inputs {
 		if !in.ID {
 			continue
 		}
-		if reads[in.Name] == "" {
-			reads[in.Name] = readFor(m, in.Name)
+		if _, known := lists[in.Name]; !known {
+			lists[in.Name] = listFor(m, in.Name)
 		}
 		ids = append(ids, ID{
 			Input: in.Name, Value: in.Value, Literal: in.Literal,
-			LongLived: route.Match(longLivedIDs, m.Name+"/"+in.Name), Read: reads[in.Name],
+			LongLived: route.Match(longLivedIDs, m.Name+"/"+in.Name), List: lists[in.Name],
 		})
 	}
 	return ids

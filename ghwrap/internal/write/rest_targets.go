@@ -2,11 +2,12 @@ package write
 
 import (
 	"encoding/base64"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/safegh/safegh/internal/policy"
-	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -82,34 +83,44 @@ var numberedRoutes = []struct {
 	pattern string
 	input   string
 	at      int // the number's place below the root
-	read    int // how many segments below the root make a read that returns it
 }{
-	// No route reads one of these alone, so the read is their list.
-	{pattern: "*/repo/pulls/*/comments/*/**", input: "comment number", at: 3, read: 3},
-	{pattern: "*/repo/comments/*/**", input: "comment number", at: 1, read: 2},
-	{pattern: "*/repo/{issues,pulls}/comments/*/**", input: "comment number", at: 2, read: 3},
-	{pattern: "*/repo/pulls/*/reviews/*/**", input: "review number", at: 3, read: 4},
-	{pattern: "*/gists/*/comments/*/**", input: "comment number", at: 3, read: 4},
+	{pattern: "*/repo/comments/*/**", input: "comment number", at: 1},
+	{pattern: "*/repo/{issues,pulls}/comments/*/**", input: "comment number", at: 2},
+	{pattern: "*/repo/pulls/*/reviews/*/**", input: "review number", at: 3},
+	{pattern: "*/gists/*/comments/*/**", input: "comment number", at: 3},
 }
 
 func (c *restCall) commentNumbers() []ID {
+	var answered []string
+	switch {
+	case c.is("*/repo/pulls/*/comments/*/**"):
+		answered = c.rest[3:4]
+	case c.is("*/repo/pulls/*/comments"):
+		answered = slices.Concat(c.fields["in_reply_to"], c.fields["in_reply_to_id"])
+	}
 	var ids []ID
+	for _, number := range answered {
+		ids = append(ids, c.numbered("comment number", "pulls", "comments", number))
+	}
 	for _, numbered := range numberedRoutes {
 		if c.is(numbered.pattern) {
-			ids = append(ids, ID{Input: numbered.input, Value: c.rest[numbered.at], Read: c.readOf(numbered.read)})
-			break
-		}
-	}
-	if c.is("*/repo/pulls/*/comments") {
-		for _, number := range slices.Concat(c.fields["in_reply_to"], c.fields["in_reply_to_id"]) {
-			ids = append(ids, ID{Input: "comment number", Value: number, Read: c.readOf(len(c.rest))})
+			return append(ids, c.numbered(numbered.input, c.rest[:numbered.at+1]...))
 		}
 	}
 	return ids
 }
 
-// readOf returns the command that reads the root and so many segments below it.
-func (c *restCall) readOf(segments int) string {
-	path := c.root + "/" + strings.Join(c.rest[:segments], "/")
-	return printable.Command("safegh", "api", "--paginate", strings.TrimPrefix(path, "/"))
+// numbered returns the ID that ends the path, below the root, at which it can be read.
+func (c *restCall) numbered(input string, path ...string) ID {
+	whole := slices.Concat(strings.Split(c.root, "/"), path)
+	id := ID{Input: input, Value: path[len(path)-1], Path: strings.TrimPrefix(JoinPath(whole), "/")}
+	if c.is("*/repo/pulls/*/**") {
+		id.PullRequest, _ = strconv.Atoi(c.rest[1]) // "comments" names none
+	}
+	return id
+}
+
+// JoinPath spells decoded segments as the path of a URL.
+func JoinPath(segments []string) string {
+	return (&url.URL{Path: strings.Join(segments, "/")}).EscapedPath()
 }

@@ -85,9 +85,14 @@ const (
 // An ID is a node ID, or the number of a comment or review.
 type ID struct {
 	Input, Value string
-	Literal      bool   // it is typed into a mutation's text
-	LongLived    bool   // scripts keep it for months, so it need not have been seen lately
-	Read         string // a command that returns such IDs
+	Literal      bool // it is typed into a mutation's text
+	LongLived    bool // scripts keep it for months, so it need not have been seen lately
+	// List holds the arguments of `api` that list a rare type of node, with {owner} and {repo} for where it lives.
+	List []string
+	// Path is the REST path that returns a comment or review, and
+	// PullRequest the one that the write's own path puts it on, if any.
+	Path        string
+	PullRequest int
 }
 
 // Viewer is the token's own account, as a target.
