@@ -44,9 +44,12 @@ func (f Finder) ask(ctx context.Context, method, address string, body, answer an
 		return err
 	}
 	resp, err := f.client.Do(ctx, req, answer)
+	failure, unanswered := errors.AsType[*url.Error](err)
 	switch {
 	case err == nil:
 		return nil
+	case unanswered:
+		return failure.Err
 	case resp == nil || resp.StatusCode == http.StatusOK:
 		return errors.New("GitHub gave no answer that can be read")
 	case resp.StatusCode == http.StatusNotFound:

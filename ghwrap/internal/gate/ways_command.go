@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/ghargs"
+	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/route"
 )
 
@@ -58,6 +59,9 @@ func (g *Gate) withOwnFlags(refusal *decision.Decision) *decision.Decision {
 	for i, way := range ways {
 		if way.Says == mergesWhenReady && g.config.Caller.deletesBranch() {
 			ways[i].Command += " --delete-branch"
+		}
+		if flags := g.config.Caller.outputFlags(); way.Says == sameMutation && len(flags) > 0 {
+			ways[i].Command += " " + printable.Command(flags...)
 		}
 		if g.config.DryRun {
 			ways[i].Command = asDryRun(ways[i].Command)

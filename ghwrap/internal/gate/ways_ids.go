@@ -22,7 +22,10 @@ import (
 // A hint repeats at most this much of a write.
 const maxCommand = 8000
 
-const returnsThem = "This read returns such IDs, after which the same command passes"
+const (
+	returnsThem  = "This read returns such IDs, after which the same command passes"
+	sameMutation = "This is the same mutation, with its IDs read and in variables"
+)
 
 // idWays looks up a write that was refused for its IDs, and offers only what would then go through.
 func idWays(ctx context.Context, in *inquiry) []decision.Way {
@@ -71,9 +74,9 @@ func (in *inquiry) nodeWays(ctx context.Context, unseen []write.ID, nodes map[st
 		return append(ways, decision.Way{Says: returnsThem, Command: strings.Join(reads, " && ")})
 	}
 
-	if mutation := withVariables(&in.Case); canBeShown(mutation) {
+	if mutation := withVariables(in.Write); canBeShown(mutation) {
 		command := strings.Join(append(reads, mutation), " && ")
-		return []decision.Way{{Says: "This is the same mutation, with its IDs read and in variables", Command: command}}
+		return []decision.Way{{Says: sameMutation, Command: command}}
 	}
 	ways = decision.Advise("An ID passes in a variable: -f id=…, with $id in the mutation.")
 	if len(reads) > 0 {
@@ -127,7 +130,8 @@ func (in *inquiry) waysPastObstacle(ctx context.Context) []decision.Way {
 
 // faultyIDs returns the IDs that are typed in or unseen, and those of them that need a read.
 func (in *inquiry) faultyIDs() (ids, unseen []write.ID) {
-	values, _ := in.gate.config.Store.Unseen(in.Write.Site, valuesOf(in.Write.IDs), time.Now()) // the write is refused anyway
+	// If the store fails, the write is refused all the same.
+	values, _ := in.gate.config.Store.Unseen(in.Write.Site, valuesOf(in.Write.IDs), time.Now())
 	missing := map[string]bool{}
 	for _, value := range values {
 		missing[value] = true
@@ -175,6 +179,9 @@ func (in *inquiry) readsOf(ctx context.Context, ids []write.ID, nodes map[string
 // listOf returns the command that lists a rare type of node where this one lives, or "".
 func (in *inquiry) listOf(ctx context.Context, id write.ID) string {
 	home := in.resolver().Resolve(ctx, []owners.Target{{Kind: owners.Node, Key: id.Value}})[0].Name
+	if targets := in.Write.Targets(); home.Owner == "" && len(targets) > 0 { // it has no owner, as an issue type
+		home = in.resolver().Resolve(ctx, targets[:1])[0].Name
+	}
 	args := slices.Clone(id.List)
 	for i, arg := range args {
 		lacksOwner := strings.Contains(arg, "{owner}") && home.Owner == ""
@@ -211,16 +218,16 @@ func mutationsOf(w *write.Write) (mutations []route.Mutation) {
 }
 
 // withVariables spells the write with its typed IDs in variables, or returns "".
-func withVariables(c *Case) string {
+func withVariables(w *write.Write) string {
 	var request struct {
 		Query     string                     `json:"query"`
 		Variables map[string]json.RawMessage `json:"variables"`
 	}
-	if len(c.Write.Body) > maxCommand || json.Unmarshal(c.Write.Body, &request) != nil {
+	if len(w.Body) > maxCommand || json.Unmarshal(w.Body, &request) != nil {
 		return ""
 	}
 	var typed []route.TypedID
-	for _, id := range c.Write.IDs {
+	for _, id := range w.IDs {
 		if id.Literal {
 			typed = append(typed, route.TypedID{Input: id.Input, Value: id.Value})
 		}
@@ -237,16 +244,15 @@ func withVariables(c *Case) string {
 		return ""
 	}
 
-	args, site := append([]string{"graphql"}, c.Caller.outputFlags()...), string(c.Write.Site)
-	fields := []string{"-f", "query=" + query}
+	fields := []string{"graphql", "-f", "query=" + query}
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		var text *string
 		if json.Unmarshal(variables[name], &text) != nil || text == nil { // -f carries only strings
-			return route.API(site, append(args, "--input", "-")...) + " <<<" + printable.Command(string(body))
+			return route.API(string(w.Site), "graphql", "--input", "-") + " <<<" + printable.Command(string(body))
 		}
 		fields = append(fields, "-f", name+"="+*text)
 	}
-	return route.API(site, append(args, fields...)...)
+	return route.API(string(w.Site), fields...)
 }
 
 func hasNoTypedID(body []byte) bool {

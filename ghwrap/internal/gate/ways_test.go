@@ -42,7 +42,7 @@ func TestNumberOnThePullRequestThatThePathNames(t *testing.T) {
 		{Line: reply("7", "123456"), Rule: "unseen-id", Says: scenario.Says("No read returns it"), Omits: noCommand},
 		{Line: reply("8", "$OWN_THREAD_COMMENT"), Rule: "unseen-id", Says: scenario.Says("on #7"), Omits: noCommand},
 		{
-			Name: "a failed lookup", Line: reply("7", "$OWN_THREAD_COMMENT"), Rule: "unseen-id", Says: scenario.Says("HTTP 500"),
+			Name: "a failed lookup", Line: reply("7", "$OWN_THREAD_COMMENT"), Rule: "unseen-id", Says: scenario.Says("could not be looked up"),
 			Faults: scenario.Faults(fakegithub.Fault{Method: "GET", Path: "/pulls/comments/", Times: fakegithub.Always}),
 		},
 		{Line: "safegh api -X DELETE repos/acme/widgets/pulls/comments/$OWN_THREAD_COMMENT", Rule: "unseen-id"},
