@@ -30,13 +30,15 @@ MODE=second
 `)
 	p.lines("pass", "grep LOG_LEVEL .env", "grep '^LOG_LEVEL=' .env", "grep -nE '^(LOG_LEVEL|API_URL)=' .env", `grep 'LOG_LEVEL\|PORT' .env`,
 		"rg -i log_level .env", "cat .env | grep -w PORT", "grep PORT < .env", "grep PORT .env | cut -d= -f2", "grep EMPTY_TOKEN .env",
+		"grep -r PORT .env", "grep PORT .env*", "grep PORT .env .env.absent",
 		"grep MISSING .env", "grep URL .env | grep -v DATABASE", "sed -n 's/^LOG_LEVEL=//p' .env", "awk -F= '/^LOG_LEVEL/ {print $2}' .env",
 		"echo LOG_FILE=a.log >> .env && grep LOG_ .env", "sed -i s/debug/info/ .env && grep LOG_LEVEL .env")
 	p.lines("secret-read", "grep PASSWORD .env", "grep URL .env", "grep OLD .env", "grep BLOB .env", "grep NOTE .env", "grep MODE .env",
 		"grep -v LOG_LEVEL .env", "grep -A5 LOG_LEVEL .env", "grep -5 LOG_LEVEL .env", "grep -z LOG_LEVEL .env", "grep -e PORT -e DB_ .env",
 		`grep '\<DB_' .env`, `grep 'DB_\(PASS\)' .env`, `grep "$NAME" .env`, "grep -f names .env", "grep '' .env", "grep -i db_pass .env",
 		"grep -n . .env | grep ^6", "rg --passthru PORT .env", "sed '/PORT/p' .env", "awk '/EMPTY/ {getline; print}' .env",
-		"cat .env | tee copy | grep PORT", "cat .env | { head; grep PORT; }", "grep PORT .env .env.absent", "ssh web1 grep PORT .env",
+		"cat .env | tee copy | grep PORT", "cat .env | { head; grep PORT; }", "grep PORT .env.absent", "grep URL .env*", "grep -r PORT --include=.env .",
+		"ssh web1 grep PORT .env",
 		"cp ../widgets/.env . && grep PORT .env", `echo "PORT=$SECRET" >> .env; grep PORT .env`)
 	p.expect("secret-read", "the hint", p.shell("grep URL .env"), "grep '^NAME=' .env")
 

@@ -47,10 +47,11 @@ func searchFilter(cmd *shell.Command) (f LineFilter) {
 	const (
 		keepLines = "-e --regexp -E --extended-regexp -F --fixed-strings -i --ignore-case -v --invert-match " +
 			"-w --word-regexp -x --line-regexp -m --max-count -s --no-messages -h --no-filename -a -N"
-		rewriteLines = "-n --line-number -H --with-filename -o --only-matching --color --no-heading"
+		rewriteLines = "-n --line-number -H --with-filename -o --only-matching --color --no-heading -r -R"
 	)
 	args := searchSyntax.Read(cmd.Args)
-	if !hasOnly(args, keepLines+" "+rewriteLines) {
+	replaces := cmd.Name == "rg" && args.Has("-r") // grep's -r only makes it search folders too
+	if replaces || !hasOnly(args, keepLines+" "+rewriteLines) {
 		return f
 	}
 	patterns, files := shell.Texts(args.Values("-e", "--regexp")), args.Operands

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,31 +42,62 @@ func (t *tracer) secretIn(cmd *shell.Command, name string) secret {
 // isShared reports whether a .env file is part of the project's source. A tracked one can be there by mistake,
 // so only one for tests or development may have passwords, and only those that git has.
 func (c *call) isShared(path string) bool {
-	if shared, asked := c.sharedFiles[path]; asked {
-		return shared
+	if _, asked := c.sharedFiles[path]; !asked {
+		c.sharedFiles[path] = c.findShared(path)
 	}
-	text := realpath.Text(path)
-	if text == "" {
+	return c.sharedFiles[path]
+}
+
+func (c *call) findShared(path string) bool {
+	text, name := realpath.Text(path), readFileName(path)
+	if text == "" || secrets.Find(text) != "" {
+		return false
+	}
+	doubtful := secretLines(path)
+	holdsStandIns := name.has("test tests testing ci e2e dev development") && !name.has("local")
+	if len(doubtful) > 0 && !holdsStandIns {
 		return false
 	}
 	staged, tracked := checkout.Staged(c.ctx, path)
-	name := readFileName(path)
-	holdsStandIns := name.has("test tests testing ci e2e dev development") && !name.has("local")
-	standIns := map[string]bool{}
+	inGit := map[string]bool{}
 	for line := range strings.Lines(staged) {
-		standIns[strings.TrimSpace(line)] = holdsStandIns
+		inGit[strings.TrimSpace(line)] = true
 	}
-	isUnshared := func(line string) bool { return !standIns[strings.TrimSpace(line)] }
-	c.sharedFiles[path] = tracked && secrets.Find(text) == "" && !slices.ContainsFunc(secretLines(path), isUnshared)
-	return c.sharedFiles[path]
+	return tracked && !slices.ContainsFunc(doubtful, func(line string) bool { return !inGit[strings.TrimSpace(line)] })
+}
+
+// secretLinesAt is secretLines for all the files that a path or a pattern names when cmd runs, if that is known.
+func (t *tracer) secretLinesAt(cmd *shell.Command, path string) (lines []string, known bool) {
+	for written, from := range t.contents {
+		if matched, _ := filepath.Match(path, written); from != onDisk && (matched || written == path) {
+			return nil, false
+		}
+	}
+	files := matching(path)
+	for _, file := range files {
+		if realpath.Text(file) == "" {
+			return nil, false
+		}
+		lines = append(lines, secretLines(file)...)
+	}
+	// A missing file may mean that the hook has the wrong folder, unless the search names another that is there.
+	isEnvFileBeside := func(name string) bool {
+		other := cmd.Path(name)
+		return filepath.Dir(other) == filepath.Dir(path) && t.secretByName(other) == envFile && realpath.Exists(other)
+	}
+	return lines, len(files) > 0 || slices.ContainsFunc(programs.PrintedFiles(cmd), isEnvFileBeside)
 }
 
 // picksPlainLines reports whether cmd, with the filters after it, leaves only lines of the file that hold no secret.
 func (t *tracer) picksPlainLines(cmd *shell.Command, path string) bool {
-	if cmd.Remote || t.contents[path] != onDisk || realpath.Text(path) == "" {
+	if _, filters := programs.ReadLineFilter(cmd); !filters || cmd.Remote {
 		return false
 	}
-	lines, searched := secretLines(path), false
+	lines, known := t.secretLinesAt(cmd, path)
+	if !known {
+		return false
+	}
+	searched := false
 	for _, next := range append([]*shell.Command{cmd}, pipeline(cmd.Stdout)...) {
 		filter, ok := programs.ReadLineFilter(next)
 		if !ok {
@@ -73,8 +105,9 @@ func (t *tracer) picksPlainLines(cmd *shell.Command, path string) bool {
 		}
 		lines = slices.DeleteFunc(lines, func(line string) bool { return !filter.Picks(line) })
 		searched = searched || next.Name != "cat"
+		addsFileNames := searched && isPattern(path)
 		// A loop or a group that reads a pipe may hand its lines to any of its commands.
-		if filter.Rewrites || len(next.Stdout.Readers) > 1 {
+		if filter.Rewrites || addsFileNames || len(next.Stdout.Readers) > 1 {
 			break
 		}
 	}
