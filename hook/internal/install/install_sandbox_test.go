@@ -1,6 +1,8 @@
 package install_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -52,6 +54,8 @@ func TestDoctorChecksSandboxes(t *testing.T) {
 	runWithoutAgents(t, []scenario.Case{
 		{Name: "a missing key", Before: "safegh install codex; " + codexSandboxOn + "true", Line: "safegh doctor", Code: 1,
 			Says: scenario.Says(`"sandbox_workspace_write.writable_roots" in`, "config.toml lacks")},
+		{Name: "a checkout's own list", Line: "safegh doctor", Code: 1, Says: scenario.Says("widgets/.codex/config.toml lacks", "install codex --project"),
+			Before: codexSandboxOn + "safegh install codex; mkdir .codex; echo 'sandbox_workspace_write.writable_roots = []' >.codex/config.toml"},
 		{Name: "the data folder", Before: "mkdir -p ~/.claude; dir='~/.local'; " + opens, Line: "safegh doctor", Code: 1,
 			Says: scenario.Says(".local/share/safegh, which is trusted", "narrow")},
 		{Name: "the program", Before: "mkdir -p ~/.claude; dir=" + scenario.BinDir + "; " + opens, Line: "safegh doctor", Code: 1,
@@ -88,5 +92,20 @@ func plantPipes(m *scenario.Machine) {
 	m.Must("safegh install claude")
 	for _, name := range []string{"journal.jsonl", "journal.jsonl.lock"} {
 		scenario.Check(m.T, syscall.Mkfifo(filepath.Join(m.Home, ".local/state/safegh", name), 0o600))
+	}
+}
+
+func TestAProxyThatRefusesGitHubNamesTheSetting(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) }))
+	t.Cleanup(proxy.Close)
+	m := scenario.NewMachine(t)
+	scenario.OverHTTPS(m)
+	m.Setenv("HTTPS_PROXY", proxy.URL)
+	m.Setenv("SANDBOX_RUNTIME", "1")
+	for _, line := range []string{
+		"safegh issue close 1", "safegh pr threads 7", "safegh pr reply 7 --match nil --body Guarded.",
+		"safegh api repos/acme/widgets/issues/1/comments -f body=Guarded.", "safegh api -X PATCH repositories/1/issues/1 -f state=closed",
+	} {
+		scenario.ExpectText(t, m.Run(line).Stderr, "sandbox.network.allowedDomains", ".claude/settings.json")
 	}
 }

@@ -89,21 +89,33 @@ func (j *job) trustedIn(root string) []string {
 // there change what is trusted outside it. It looks only at a sandbox that the settings put to use.
 func (a Agent) SandboxFaults(t Target) (faults []Obstacle, inUse bool) {
 	t.Runner, _ = runnerPath(t.Program)
-	t.Project = !slices.ContainsFunc(a.Installations(t), func(in Installation) bool { return !in.Project })
-	j := &job{Agent: a, Target: t, Plan: new(settings.Plan)}
-	box, state := a.setup.sandbox, xdg.StateDir()
+	if slices.ContainsFunc(a.Installations(t), func(in Installation) bool { return !in.Project }) {
+		faults, inUse = (&job{Agent: a, Target: t, Plan: new(settings.Plan)}).sandboxFaults()
+	}
+	if len(faults) > 0 || t.Checkout == "" {
+		return faults, inUse
+	}
+	t.Project = true // the checkout's settings may replace the user's
+	return (&job{Agent: a, Target: t, Plan: new(settings.Plan)}).sandboxFaults()
+}
+
+func (j *job) sandboxFaults() (faults []Obstacle, inUse bool) {
+	box, state := j.setup.sandbox, xdg.StateDir()
 	if box == nil || !box.inUse(j) {
 		return nil, false
 	}
-	command := "Run: safegh install " + a.Name
-	if t.Project {
+	command := "Run: safegh install " + j.Name
+	if j.Project {
 		command += " --project"
 	}
 	counting, home := box.files(j)
 	switch writes := j.canWrite(counting, state); {
 	case writes && !xdg.Separated():
 		faults = append(faults, Obstacle{"its sandbox can write " + state + ", from which guard modes are read", command})
-	case !writes && home != nil:
+	case !writes:
+		if home == nil { // the checkout takes the user's list
+			home, command = counting[0], "Run: safegh install "+j.Name
+		}
 		problem := fmt.Sprintf("safegh cannot write in its sandbox, since %s in %s lacks %s", box.key, home.Path, state)
 		faults = append(faults, Obstacle{problem, command})
 	}
@@ -112,8 +124,8 @@ func (a Agent) SandboxFaults(t Target) (faults []Obstacle, inUse bool) {
 			faults = append(faults, j.exposedBy(root, fmt.Sprintf("narrow %s in %s", box.key, f.Path))...)
 		}
 	}
-	if t.Checkout != "" {
-		faults = append(faults, j.exposedBy(t.Checkout, "start the agent in another folder")...)
+	if j.Checkout != "" {
+		faults = append(faults, j.exposedBy(j.Checkout, "start the agent in another folder")...)
 	}
 	if box.lacks != nil {
 		faults = append(faults, box.lacks(j)...)

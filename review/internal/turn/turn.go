@@ -24,6 +24,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/safegh/safegh/internal/lock"
+	"github.com/safegh/safegh/internal/xdg"
 )
 
 const (
@@ -113,10 +114,15 @@ func (t *Turn) Note(texts []string, shownBy time.Time) error {
 const lostNotes = "lost"
 
 func (t *Turn) read() error {
-	encoded, err := os.ReadFile(t.path)
+	f, err := xdg.OpenPlain(t.path, os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	encoded, err := io.ReadAll(f)
 	if err != nil {
 		return err
 	}
