@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"github.com/google/go-github/v66/github"
+
+	"github.com/safegh/safegh/internal/agentenv"
+	"github.com/safegh/safegh/internal/login"
 )
 
 // errNotFound is a definite answer, unlike a failed lookup.
@@ -79,8 +82,13 @@ func cause(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errSilent
 	}
-	if failure, ok := errors.AsType[*url.Error](err); ok {
+	failure, ok := errors.AsType[*url.Error](err)
+	if !ok {
+		return err
+	}
+	address, malformed := url.Parse(failure.URL)
+	if malformed != nil || errors.Is(err, login.ErrNone) || errors.Is(err, context.Canceled) {
 		return failure.Err
 	}
-	return err
+	return agentenv.NoNetwork(address.Host, failure.Err)
 }

@@ -60,7 +60,7 @@ func TestGhInsideRunIsGated(t *testing.T) {
 		{Line: "safegh-run -c 'gh issue comment 1 -R stranger/widgets --body Hello'", Rule: "foreign-owner"},
 		{Line: "safegh-run -- safegh-run -c 'gh pr comment 7 --body Rebased.'", Writes: "addComment", Then: scenario.Logged("sent")},
 		{Line: "safegh-run -c 'safegh pr comment 7 --body Rebased.'", Writes: "addComment", Then: scenario.Logged("sent")},
-		{Name: "once on PATH", Line: `safegh-run -- safegh-run -c 'echo "$PATH"' | tr : '\n' | grep -c state/safegh/bin`, Then: scenario.Prints("1\n")},
+		{Name: "once on PATH", Line: `safegh-run -- safegh-run -c 'echo "$PATH"' | tr : '\n' | grep -c share/safegh/bin`, Then: scenario.Prints("1\n")},
 		{
 			Name:  "a wrapper that drops only itself",
 			Setup: script(`PATH=$(echo "$PATH" | sed "s|$PWD/bin:||") exec gh "$@"`),

@@ -43,6 +43,11 @@ func WritableHint() string {
 
 // Unreachable returns the error for a host to which no connection could be made.
 func Unreachable(host string, cause error) error {
+	return NoNetwork(host, fmt.Errorf("cannot reach %s: %w", host, cause))
+}
+
+// NoNetwork adds the setting, if there is one, to an error which says that a request did not reach host.
+func NoNetwork(host string, err error) error {
 	var remedy string
 	switch Current().Name {
 	case Claude:
@@ -52,7 +57,7 @@ func Unreachable(host string, cause error) error {
 	case Gemini:
 		remedy = "set tools.sandboxNetworkAccess to true in " + geminiFile()
 	}
-	return withRemedy(fmt.Errorf("cannot reach %s: %w", host, cause), remedy)
+	return withRemedy(err, remedy)
 }
 
 // CannotListen adds the setting, if there is one, to an error which says that no listener could be opened.

@@ -51,7 +51,7 @@ func (j *job) openSandbox() {
 	if home != nil && !j.canWrite(counting, state) {
 		home.Include(box.key, state)
 		if home.Err() == nil {
-			j.note("Commands in its sandbox may write safegh's journal and seen IDs: %s is in %s.", state, box.key)
+			j.note("Its sandbox may write safegh's state: %s is in %s.", state, box.key)
 		}
 	}
 	if box.more != nil {
