@@ -2,14 +2,19 @@ package hook
 
 import (
 	"context"
+	"time"
 
+	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/cli/go-gh/v2/pkg/config"
 
 	"github.com/safegh/safegh/hook/internal/judge"
 	"github.com/safegh/safegh/hook/internal/rules"
 	"github.com/safegh/safegh/internal/connect"
+	"github.com/safegh/safegh/internal/locate"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/route"
+	"github.com/safegh/safegh/internal/seen"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -25,6 +30,7 @@ func lookups() rules.Lookups {
 		_, known := login.SiteOf(host, login.Sites())
 		return known
 	}
+	l.Unseen, l.Nodes = unseenIDs, locateNodes
 	l.GhAliases = login.Aliases
 	l.GhConfigDir = config.ConfigDir
 	l.GhLacks = ghLacks
@@ -32,4 +38,34 @@ func lookups() rules.Lookups {
 	l.Viewer = viewer
 	l.Repository = repository
 	return l
+}
+
+// siteOf returns the site that gh would ask, and whether it is GitHub's own or one that gh is logged in to.
+func siteOf(host string) (login.Site, bool) {
+	if host == "" {
+		host, _ = auth.DefaultHost()
+	}
+	return login.SiteOf(host, login.Sites())
+}
+
+func unseenIDs(host string, ids []string) []string {
+	site, _ := siteOf(host)
+	missing, err := seen.Missing(string(site), ids, time.Now())
+	if err != nil { // a needless read does no harm
+		return ids
+	}
+	return missing
+}
+
+func locateNodes(ctx context.Context, host string, ids []string) map[string]route.Node {
+	site, known := siteOf(host)
+	if !known {
+		return nil
+	}
+	token, err := site.Token(ctx)
+	if err != nil {
+		return nil
+	}
+	nodes, _ := locate.On(site, site.Client("token "+token, login.Transport())).Nodes(ctx, ids) // nil says that it failed
+	return nodes
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/route"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -43,6 +44,8 @@ func leanLookups(giveUp func()) rules.Lookups {
 		giveUp()
 		return rules.Protection{}, false
 	}
+	l.Unseen = func(string, []string) []string { giveUp(); return nil }
+	l.Nodes = func(context.Context, string, []string) map[string]route.Node { giveUp(); return nil }
 	l.IsGitHub = func(string) bool { giveUp(); return false }
 	l.GhAliases = func() ghargs.Aliases { giveUp(); return nil }
 	l.GhConfigDir = func() string { giveUp(); return "" }

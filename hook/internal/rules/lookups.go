@@ -5,6 +5,7 @@ import (
 
 	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/route"
 )
 
 // Lookups are what the rules cannot find out cheaply by themselves. The caller gives all of them, so that
@@ -12,6 +13,10 @@ import (
 type Lookups struct {
 	// Protection returns what a branch's rules on GitHub forbid, and whether all of them could be read.
 	Protection func(ctx context.Context, name repo.Name, branch string) (forbids Protection, known bool)
+	// Unseen returns those of the node IDs that safegh has not read lately. An empty host is gh's default.
+	Unseen func(host string, ids []string) []string
+	// Nodes returns what GitHub knows of them, or nil if it could not be asked.
+	Nodes func(ctx context.Context, host string, ids []string) map[string]route.Node
 	// IsGitHub reports whether a host is GitHub's own, or belongs to a server that gh is logged in to.
 	IsGitHub func(host string) bool
 	// GhAliases returns the user's gh aliases.

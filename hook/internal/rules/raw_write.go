@@ -57,6 +57,9 @@ func (c *call) rawGh(cmd *shell.Command) *finding {
 	if _, why := ghargs.Classify(shell.Texts(cmd.Args)); why != "" {
 		return f.otherwise("safegh runs this command too, but not as it stands: " + why + ".")
 	}
+	if c.mendIDs(f, cmd) {
+		return f
+	}
 	return f.mendedBy("The same command, checked", c.toSafegh(cmd)).
 		otherwise("safegh takes the same arguments as gh, and checks the write.")
 }

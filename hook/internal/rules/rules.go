@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/session"
@@ -98,6 +99,9 @@ type call struct {
 
 	origins map[string]repo.Name // by folder
 	isHint  bool                 // the line is one that a hint would offer
+
+	// nodesDeadline ends the lookups of node IDs. The first of them sets it.
+	nodesDeadline time.Time
 
 	effects Effects
 }
