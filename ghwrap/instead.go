@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/route"
+	"github.com/safegh/safegh/owners"
 )
 
 // gh's writing commands that have -R, as "group/command".
@@ -28,7 +30,8 @@ func (g *Gate) handBuilt() bool {
 	return group == "api" || group == ""
 }
 
-// instead says how this command writes to the checkout's repository in place of foreign.
+// instead says how this command writes to the checkout's repository in place of foreign. It offers that only
+// where gh picked the repository, and the write would mean the same in another: there, number 1 is something else.
 func (g *Gate) instead(c *gate.Case, foreign Name) []decision.Way {
 	if _, confersOwner := c.Scope.Owner(); !confersOwner || foreign.Repo == "" {
 		return nil
@@ -36,7 +39,13 @@ func (g *Gate) instead(c *gate.Case, foreign Name) []decision.Way {
 	own := c.Scope.Origin.String()
 	group, name := g.commandWords()
 	hasPlaceholder := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, "{owner}") })
+	var routes []decision.Way
+	if group == "api" {
+		routes = gate.Routes(c.Write)
+	}
 	switch {
+	case isNumbered(c) || g.picksRepository(c.Caller.Environ):
+		return routes
 	case route.Match(takesRepoFlag, group+"/"+name) && !g.namesOutsideFlag(foreign) && !namesAnother(c, foreign):
 		return []decision.Way{decision.Run("This flag picks the checkout's own repository instead", "-R", own)}
 	case group == "api" && hasPlaceholder:
@@ -45,18 +54,38 @@ func (g *Gate) instead(c *gate.Case, foreign Name) []decision.Way {
 			Command: "GH_REPO=" + printable.Command(own),
 		}}
 	}
-	ways := decision.Advise("The checkout's own repository is " + own + ".")
-	if group == "api" {
-		ways = append(ways, gate.Routes(c.Write)...)
+	return append(decision.Advise("The checkout's own repository is "+own+"."), routes...)
+}
+
+// picksRepository reports whether -R or GH_REPO says which repository is meant.
+func (g *Gate) picksRepository(environ []string) bool {
+	isFlag := func(arg string) bool {
+		return strings.HasPrefix(arg, "-R") || arg == "--repo" || strings.HasPrefix(arg, "--repo=")
 	}
-	return ways
+	isVariable := func(setting string) bool { return strings.HasPrefix(setting, "GH_REPO=") && setting != "GH_REPO=" }
+	return slices.ContainsFunc(g.Args, isFlag) || slices.ContainsFunc(environ, isVariable)
+}
+
+// The types of node that a new issue, pull request or discussion names, and that gh finds by name in any repository.
+var foundByName = []string{"", "Repository", "Label", "Milestone", "DiscussionCategory", "Ref"}
+
+// isNumbered reports whether the write names something by a number or an ID that holds only in its own repository.
+func isNumbered(c *gate.Case) bool {
+	const rootLength = 3 // repos/OWNER/REPO
+	if len(c.Write.Path) > rootLength && slices.ContainsFunc(c.Write.Path[rootLength:], write.IsNumber) {
+		return true
+	}
+	return slices.ContainsFunc(c.Write.Targets(), func(target owners.Target) bool {
+		place := c.Facts.Places[target]
+		isFoundByID := place.Name.Repo != "" && !slices.Contains(foundByName, place.Type)
+		return place.Number != 0 || isFoundByID
+	})
 }
 
 // namesOutsideFlag reports whether an argument that -R does not replace, such as a link, names the repository.
 func (g *Gate) namesOutsideFlag(foreign Name) bool {
-	for i := 1; i < len(g.Args); i++ {
-		afterFlag := g.Args[i-1] == "-R" || g.Args[i-1] == "--repo"
-		if name, err := repo.Parse(g.Args[i], foreign.Host); err == nil && !afterFlag && name.Covers(foreign) {
+	for _, arg := range g.Args {
+		if name, err := repo.Parse(arg, foreign.Host); err == nil && name.Covers(foreign) {
 			return true
 		}
 	}

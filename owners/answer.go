@@ -28,6 +28,11 @@ type object struct {
 	HeadRefName             string
 	HeadRepository          struct{ FullName string }
 
+	// Of what is part of a conversation.
+	URL         string
+	Author      actor
+	CommentedOn *object
+
 	// PullRequest is the one that the target is part of, or the one that was asked of a repository.
 	PullRequest *object
 }
@@ -62,13 +67,20 @@ func (p *Place) read(answer json.RawMessage, site Site) error {
 	if p.Target.Merge && canBeMerged {
 		p.Obstacle = pullRequest.obstacle()
 	}
-	if p.Target.Head {
-		if pullRequest.HeadRepository.FullName == "" || pullRequest.HeadRefName == "" {
-			return errors.New("GitHub names no head branch for it, as when a pull request's fork has been deleted")
-		}
-		p.Head.Repo = repo.FromFullName(string(site), pullRequest.HeadRepository.FullName)
-		p.Head.Name = pullRequest.HeadRefName
+	if p.Target.Authors {
+		p.readAuthors(found, site)
 	}
+	if p.Target.Head {
+		return p.setHead(site, pullRequest.HeadRepository.FullName, pullRequest.HeadRefName)
+	}
+	return nil
+}
+
+func (p *Place) setHead(site Site, fullName, branch string) error {
+	if fullName == "" || branch == "" {
+		return errors.New("GitHub names no head branch for it, as when a pull request's fork has been deleted")
+	}
+	p.Head = Branch{Repo: repo.FromFullName(string(site), fullName), Name: branch}
 	return nil
 }
 

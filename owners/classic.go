@@ -64,6 +64,11 @@ func (r *wholeRule) protection() Protection {
 func (r *Resolver) classic(ctx context.Context, name Name, branch string) (Protection, error) {
 	variables := map[string]any{"owner": name.Owner, "name": name.Repo, "ref": "refs/heads/" + branch}
 	answer, err := r.graphQL(ctx, classicQuery, variables)
+	if barred(err) {
+		if _, byREST := r.classicByREST(ctx, name, branch); byREST == nil { // the branch has no such rule
+			return Protection{}, nil
+		}
+	}
 	if err != nil {
 		return Protection{}, err
 	}

@@ -12,13 +12,13 @@ const strangersIssue = "https://github.com/stranger/widgets/issues/1"
 func TestForeignOwner(t *testing.T) {
 	const inFork = "git remote set-url origin git@github.com:mona/widgets.git && git remote add upstream https://github.com/stranger/widgets"
 	scenario.RunEverywhere(t, []scenario.Case{
-		{Line: scenario.Comment + " -R stranger/widgets", Rule: "foreign-owner", Says: scenario.Says("safegh grant stranger/widgets")},
-		{Line: "GH_REPO=stranger/widgets " + scenario.Comment, Rule: "foreign-owner", Says: scenario.Says("-R acme/widgets")},
+		{Line: scenario.Comment + " -R stranger/widgets", Rule: "foreign-owner", Says: scenario.Says("safegh grant 'stranger/widgets#7'")},
+		{Line: "GH_REPO=stranger/widgets " + scenario.Comment, Rule: "foreign-owner", Omits: scenario.Says("acme/widgets")},
 		{Line: "safegh issue close " + strangersIssue, Rule: "foreign-owner", Omits: scenario.Says("-R")},
 		{Line: "safegh issue delete --yes " + strangersIssue, Rule: "foreign-owner", Omits: scenario.Says("-R")},
 		{Line: "safegh issue edit 1 --add-sub-issue " + strangersIssue, Rule: "foreign-owner", Omits: scenario.Says("-R")},
 		{Line: "safegh repo edit stranger/widgets --description Ours", Rule: "foreign-owner", Omits: scenario.Says("-R")},
-		{Line: "safegh pr reply 7 -R stranger/widgets --body Yes", Rule: "foreign-owner", Says: scenario.Says("-R acme/widgets")},
+		{Line: "safegh pr reply 7 -R stranger/widgets --body Yes", Rule: "foreign-owner", Omits: scenario.Says("acme/widgets")},
 		{Line: "safegh pr reply https://github.com/stranger/widgets/pull/7 --body Yes", Rule: "foreign-owner", Omits: scenario.Says("-R", "without any ID")},
 		{
 			Line:  "safegh api repos/STRANGER/Widgets/labels -f name=urgent",

@@ -45,6 +45,10 @@ const queueField = "isMergeQueueEnabled"
 func (r *Resolver) lookUp(ctx context.Context, places []*Place) {
 	var byGraphQL []*Place
 	for _, p := range places {
+		if p.Target.Part != (Part{}) {
+			p.Err = r.lookUpPart(ctx, p)
+			continue
+		}
 		switch p.Target.Kind {
 		case Owner:
 			p.Name = Name{Host: string(r.site), Owner: p.Target.Key}
@@ -63,6 +67,11 @@ func (r *Resolver) lookUp(ctx context.Context, places []*Place) {
 			_ = r.ask(ctx, firstQuery(batch, "")) // each place holds the error
 		}
 		r.lookUpRareTypes(ctx, batch)
+	}
+	for _, p := range byGraphQL {
+		if barred(p.Err) {
+			r.lookUpPastGraphQL(ctx, p)
+		}
 	}
 	for _, p := range places {
 		if p.Err != nil {
@@ -115,13 +124,22 @@ func firstQuery(places []*Place, queue string) *query {
 			q.add("viewer{login}", p)
 		case p.Target.Kind != Node:
 			q.add(repositoryField(q, p, ofPullRequest), p)
-		case ofPullRequest != "":
-			q.addNode(anyNode+" ...on PullRequest{"+ofPullRequest+"}", p)
 		default:
-			q.addNode(anyNode, p)
+			q.addNode(anyNode+askedOfNode(p.Target, ofPullRequest), p)
 		}
 	}
 	return q
+}
+
+// askedOfNode returns what the target asks for besides a node's owner, or "".
+func askedOfNode(target Target, ofPullRequest string) (fields string) {
+	if ofPullRequest != "" {
+		fields += " ...on PullRequest{" + ofPullRequest + "}"
+	}
+	if target.Authors {
+		fields += authorsFields
+	}
+	return fields
 }
 
 func commonNodeFields() string {

@@ -43,6 +43,12 @@ type Target struct {
 	Head bool
 	// Default asks for the default branch of a target whose Kind is Repository or RepositoryID.
 	Default bool
+	// Part narrows a target whose Kind is Repository or RepositoryID to one numbered thing in it. Its
+	// place has the Number of the issue or pull request that this belongs to. It goes with none of the above,
+	// except that PullRequest says whose review it is.
+	Part Part
+	// Authors asks who wrote a node or a Part, and who opened its pull request.
+	Authors bool
 }
 
 // asksForState reports whether t asks for more than its owner, and so for something that can change at any moment.
@@ -93,6 +99,8 @@ type Place struct {
 	Head Branch
 	// DefaultBranch is set only if Target.Default is. An empty repository has none.
 	DefaultBranch string
+	// Authors is set only if Target.Authors is.
+	Authors Authors
 
 	permission string // the viewer's, on a repository; "" if GitHub reports none
 	databaseID int64  // of a repository that was looked up by name

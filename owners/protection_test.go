@@ -68,7 +68,9 @@ func TestProtection(t *testing.T) {
 		{name: "the free plan", fault: &fault{Path: "/rules/", Status: 403, Body: `{"message":"Upgrade to GitHub Pro"}`}},
 		{name: "rulesets are forbidden", fault: &fault{Path: "/rules/", Status: 403, Body: `{"message":"No"}`}, unknown: true},
 		{name: "rulesets fail", classic: &classic{}, fault: &fault{Path: "/rules/", Status: 502}, want: onlyAdded, unknown: true},
-		{name: "classic fails", fault: &fault{Query: "refUpdateRule", GraphQLError: "FORBIDDEN"}, unknown: true},
+		{name: "classic fails", fault: &fault{Query: "refUpdateRule", Status: 502}, unknown: true},
+		{name: "classic is forbidden", classic: &classic{}, fault: &fault{Query: "refUpdateRule", GraphQLError: "FORBIDDEN"}, unknown: true},
+		{name: "classic is forbidden, and REST shows none", fault: &fault{Query: "refUpdateRule", GraphQLError: "FORBIDDEN"}},
 		{name: "classic is empty", fault: &fault{Query: "refUpdateRule", Status: 200, Body: `{"data":{}}`}, unknown: true},
 		{
 			name: "the enforced view fails", unknown: true,

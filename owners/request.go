@@ -40,6 +40,8 @@ type graphQLAnswer struct {
 type graphQLError struct {
 	Type, Message string
 	Path          []any // field names, and indexes into lists
+
+	header http.Header // of the answer that held it
 }
 
 // graphQL runs a query. It returns an error only if the whole query failed.
@@ -50,7 +52,10 @@ func (r *Resolver) graphQL(ctx context.Context, query string, variables map[stri
 	if err != nil {
 		return answer, err
 	}
-	_, err = r.client.Do(ctx, req, &answer)
+	resp, err := r.client.Do(ctx, req, &answer)
+	for i := range answer.Errors {
+		answer.Errors[i].header = resp.Header
+	}
 	switch err = cause(err); {
 	case errors.Is(err, errNotFound): // the API itself, which says nothing of a target
 		return answer, errNoAnswer
@@ -59,7 +64,7 @@ func (r *Resolver) graphQL(ctx context.Context, query string, variables map[stri
 	case answer.Data != nil:
 		return answer, nil
 	case len(answer.Errors) > 0:
-		return answer, errors.New(answer.Errors[0].Message)
+		return answer, answer.Errors[0].failure()
 	}
 	return answer, errNoAnswer
 }
@@ -68,16 +73,28 @@ func (e graphQLError) err() error {
 	if e.Type == "NOT_FOUND" && len(e.Path) > 0 {
 		return errNotFound
 	}
+	return e.failure()
+}
+
+func (e graphQLError) failure() error {
+	if e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES" {
+		return forbidden(e.Message, e.header)
+	}
 	return errors.New(e.Message)
 }
 
 // cause strips the request that a client library puts in front of an error.
 func cause(err error) error {
 	if answer, ok := errors.AsType[*github.ErrorResponse](err); ok {
-		if answer.Response.StatusCode == http.StatusNotFound {
+		status := answer.Response.StatusCode
+		message := fmt.Sprintf("GitHub answered HTTP %d: %s", status, strings.TrimSpace(answer.Message))
+		switch status {
+		case http.StatusNotFound:
 			return errNotFound
+		case http.StatusForbidden: // a rate limit has been told apart by now
+			return forbidden(message, answer.Response.Header)
 		}
-		return fmt.Errorf("GitHub answered HTTP %d: %s", answer.Response.StatusCode, strings.TrimSpace(answer.Message))
+		return errors.New(message)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return errSilent

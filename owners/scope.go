@@ -23,6 +23,9 @@ type Scope struct {
 	// Live is where GitHub says that Origin is now, and with what permission.
 	// Without it, Origin is taken at its word.
 	Live *Place
+	// Viewer is the account that writes, as a [Viewer] target finds it. Without it,
+	// "@me" in the policy opens nothing, and no pull request is the checkout's own.
+	Viewer Place
 	// Instead, if set, returns hints on how to write to Origin in place of a foreign repository.
 	//
 	// Deprecated: Add such ways on to the decision that [Scope.Judge] returns.
@@ -69,8 +72,11 @@ func (s Scope) owner() (owner Name, whyNone string) {
 // Covers reports whether name may be written.
 func (s Scope) Covers(name Name) bool {
 	owner, _ := s.Owner()
-	return owner.Covers(name) || cmp.Or(s.Policy, new(Policy)).Allows(name)
+	isViewers := s.Viewer.Name.Covers(name) && s.policy().AllowsViewer(name.Host)
+	return owner.Covers(name) || s.policy().Allows(name) || isViewers
 }
+
+func (s Scope) policy() *Policy { return cmp.Or(s.Policy, new(Policy)) }
 
 // Judge refuses a write to place unless the scope covers it, in which case it returns nil.
 func (s Scope) Judge(place Place) *Decision {
@@ -88,6 +94,8 @@ func (s Scope) Judge(place Place) *Decision {
 	owner, whyNone := s.owner()
 	lookupFailed := s.Live != nil && s.Live.Err != nil && !errors.Is(s.Live.Err, errNotFound)
 	switch {
+	case s.Viewer.Err != nil && s.policy().AllowsViewer(place.Name.Host) && !isForbidden(s.Viewer.Err):
+		return unknown(fmt.Sprintf("the account that @me stands for could not be looked up: %v", s.Viewer.Err), s.Viewer.Err)
 	case s.Brokered:
 		reason := what + " is not among the targets that the broker allows"
 		return decision.Refuse(decision.ForeignOwner, reason).Offer(grant).Offer(s.instead(place.Name)...)
@@ -122,6 +130,12 @@ func unknown(reason string, cause error) *Decision {
 	switch {
 	case errors.Is(cause, errNotFound):
 		return refusal.Offer(decision.Run("This shows the repository that the checkout works on", "safegh", "repo", "view"))
+	case signOnOf(cause) != "":
+		says := "The same command is refused until the user has authorised the token for single sign-on, at "
+		return refusal.Offer(decision.Way{Says: says + signOnOf(cause)})
+	case isForbidden(cause):
+		return refusal.Offer(decision.Run("GitHub forbids this token the lookup, and waiting does not change that. "+
+			"This shows the login and its scopes", "safegh", "auth", "status"))
 	case errors.Is(cause, login.ErrNone):
 		return refusal.Offer(decision.Way{Says: runAgain + "the user has logged in."})
 	}

@@ -46,3 +46,28 @@ func TestGrant(t *testing.T) {
 	expect("safegh revoke", 0)
 	expect("safegh pr comment 7 --body test", 3)
 }
+
+func TestGrantSeveralForGood(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.AtTerminal("safegh grant @me https://github.com/stranger/widgets/issues/1 'stranger/widgets#7' acme --always", "y\n")
+	m.AtTerminal("safegh grant acme --always", "y\n")
+	const (
+		first = "until revoked\twrites to @me/*\n"
+		last  = "until revoked\twrites to stranger/widgets#7\nuntil revoked\twrites to acme/*\n"
+	)
+	if out := m.Must("safegh grant"); out != first+"until revoked\twrites to stranger/widgets#1\n"+last {
+		t.Errorf("the grants are listed as %q", out)
+	}
+	m.Expect("safegh label create urgent -R mona/widgets", 0)
+	m.Must("safegh revoke @me 'stranger/widgets#1'")
+	if out := m.Must("safegh grant"); out != last {
+		t.Errorf("after revoking two, the grants are listed as %q", out)
+	}
+	m.Expect("safegh label create other -R mona/widgets", 3)
+
+	m.Expect("safegh grant acme --always --for 1h", 1, "together")
+	m.Expect("safegh grant --always", 1, "something to grant")
+	m.Expect("safegh grant 'acme/widgets#7' --admin", 1, "an owner or a repository")
+	r := m.AtTerminal("safegh grant https://github.com/acme/widgets/pull/8 --admin", "y\n")
+	scenario.ExpectText(t, r.Stdout, "writes to acme/widgets, admin actions there")
+}

@@ -137,7 +137,26 @@ func (g *Gate) Expect(ctx context.Context, site login.Site, token string, ids []
 	for _, id := range ids {
 		targets = append(targets, owners.Target{Kind: owners.Node, Key: id})
 	}
-	g.resolver(site, "token "+token).Facts(ctx, targets)
+	if scope.Policy.AllowsViewer(string(site)) {
+		targets = append(targets, write.Viewer)
+	}
+	resolver := g.resolver(site, "token "+token)
+	known := &Case{Scope: scope, Facts: resolver.Facts(ctx, targets)}
+	known.Scope.Viewer = known.Facts.Places[write.Viewer]
+	if origin, ok := originOn(site, scope); ok {
+		known.Scope.Live = new(known.Facts.Places[origin])
+	}
+
+	var parts []owners.Target
+	for _, target := range targets {
+		if target.Kind == owners.Node && known.isForeign(target) {
+			target.Authors = true
+			parts = append(parts, target)
+		}
+	}
+	if len(parts) > 0 {
+		resolver.Facts(ctx, append(parts, write.Viewer))
+	}
 }
 
 // resolver returns the one that asks with a credential, and so sees what a write with it would reach.

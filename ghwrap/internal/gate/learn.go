@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -55,7 +56,7 @@ func learnPlaces(ctx context.Context, in *inquiry) *decision.Decision {
 	if len(targets) == 0 {
 		return nil
 	}
-	if in.Write.ChangesAccount() {
+	if in.Write.ChangesAccount() || in.Scope.Policy.AllowsViewer(string(in.Write.Site)) {
 		targets = append(targets, write.Viewer)
 	}
 	origin, onSite := originOn(in.Write.Site, in.Scope)
@@ -66,12 +67,37 @@ func learnPlaces(ctx context.Context, in *inquiry) *decision.Decision {
 	if onSite {
 		in.Scope.Live = new(in.Facts.Places[origin])
 	}
+	in.Scope.Viewer = in.Facts.Places[write.Viewer]
 	for _, place := range in.Facts.Places {
 		if in.gate.config.Created.Has(nameKey(place.Name)) {
 			in.Created = append(in.Created, place.Name)
 		}
 	}
+	learnConversations(ctx, in)
 	return nil
+}
+
+// A part that REST names takes a request or two of its own, so only this many of an action's are looked up.
+const maxParts = 4
+
+// learnConversations looks up whose conversations a write takes part in. It asks
+// only about targets that have turned out foreign, so the usual write does not pay for it.
+func learnConversations(ctx context.Context, in *inquiry) {
+	var parts []owners.Target
+	for _, a := range in.Write.Actions {
+		if slices.ContainsFunc(a.Targets, in.isForeign) && len(a.Conversation.Parts) <= maxParts {
+			parts = append(parts, a.Conversation.Parts...)
+		}
+	}
+	if len(parts) > 0 {
+		maps.Copy(in.Facts.Places, in.resolver().Facts(ctx, append(parts, write.Viewer)).Places)
+		in.Scope.Viewer = in.Facts.Places[write.Viewer]
+	}
+}
+
+func (c *Case) isForeign(target owners.Target) bool {
+	name := c.Facts.Places[target].Name
+	return name.Repo != "" && !c.Scope.Covers(name)
 }
 
 // learnBranchRules reads the rules of each branch on which a verdict can turn.

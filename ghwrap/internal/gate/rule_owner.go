@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,29 +9,55 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/policy"
+	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
 )
 
+// An objection is the refusal of one thing that an action changes, with the grant that would lift it, if one would.
+type objection struct {
+	*decision.Decision
+	need need
+}
+
 // ownership is no-checkout, foreign-owner and unknown-target, of which the last yields to the others.
 func ownership(c *Case) []Finding {
-	var unknown []Finding
+	var (
+		foreign, unknown *decision.Decision
+		needs            []need
+	)
 	for _, a := range c.Write.Actions {
-		for _, refusal := range c.judgeAction(a) {
+		for _, found := range c.judgeAction(a) {
 			switch {
-			case refusal == nil:
-			case refusal.Rule != decision.UnknownTarget:
-				return c.Here(refusal)
-			case unknown == nil:
-				unknown = c.Here(refusal)
+			case found.Decision == nil:
+			case found.Rule == decision.UnknownTarget:
+				unknown = cmp.Or(unknown, found.Decision)
+			default:
+				foreign = cmp.Or(foreign, found.Decision)
+				if len(needs) <= maxNamedTargets && !slices.Contains(needs, found.need) {
+					needs = append(needs, found.need)
+				}
 			}
 		}
 	}
-	return unknown
+	switch {
+	case foreign != nil:
+		return c.Here(c.withInstead(withGrants(foreign, needs), needs[0].Name))
+	case unknown != nil:
+		return c.Here(unknown)
+	}
+	return nil
 }
 
-// judgeAction returns a refusal, or nil, for each thing that a changes.
-func (c *Case) judgeAction(a write.Action) []*decision.Decision {
-	var judged []*decision.Decision
+func (c *Case) withInstead(refusal *decision.Decision, foreign repo.Name) *decision.Decision {
+	if refusal.Rule != decision.ForeignOwner || c.Caller.Instead == nil {
+		return refusal
+	}
+	return refusal.Offer(c.Caller.Instead(c, foreign)...)
+}
+
+// judgeAction returns an objection, which may be empty, for each thing that a changes.
+func (c *Case) judgeAction(a write.Action) []objection {
+	var judged []objection
 	for _, target := range a.Targets {
 		place := c.Facts.Places[target]
 		// A type with no path to an owner is no target, so another must be.
@@ -42,42 +69,51 @@ func (c *Case) judgeAction(a write.Action) []*decision.Decision {
 		}
 	}
 	if len(judged) == 0 {
-		judged = append(judged, c.judgeAccount(a.Name, a.Account))
+		judged = append(judged, objection{Decision: c.judgeAccount(a.Name, a.Account)})
 	}
 	for _, target := range a.Likely {
 		if place := c.Facts.Places[target]; place.Name.Owner != "" {
-			judged = append(judged, c.judgePlace(place))
+			judged = append(judged, c.judgePlace(a, place))
 		}
 	}
 	return judged
 }
 
-func (c *Case) judgeTarget(a write.Action, place owners.Place) *decision.Decision {
-	viewer := c.Facts.Places[write.Viewer].Name
-	isViewer := place.Err == nil && place.Name.Repo == "" && viewer.Covers(place.Name)
+func (c *Case) judgeTarget(a write.Action, place owners.Place) objection {
+	isViewer := place.Err == nil && place.Name.Repo == "" && c.Scope.Viewer.Name.Covers(place.Name)
 	switch {
 	case strings.HasPrefix(place.Type, "Gist"):
 		if refusal := c.judgeAccount(a.Name, policy.Gists); refusal != nil || isViewer {
-			return refusal
+			return objection{Decision: refusal}
 		}
 	case isViewer && a.Account != "" && !c.Scope.Covers(place.Name): // a new repository or fork in the account
-		return c.judgeAccount(a.Name, a.Account)
+		return objection{Decision: c.judgeAccount(a.Name, a.Account)}
 	case slices.Contains(c.Created, place.Name):
-		return nil
+		return objection{}
 	}
-	return c.judgePlace(place)
+	return c.judgePlace(a, place)
 }
 
-func (c *Case) judgePlace(place owners.Place) *decision.Decision {
+func (c *Case) judgePlace(a write.Action, place owners.Place) objection {
 	refusal := c.Scope.Judge(place)
-	if refusal != nil && refusal.Rule == decision.ForeignOwner && c.Caller.Instead != nil {
-		return refusal.Offer(c.Caller.Instead(c, place.Name)...)
+	if refusal == nil || place.Err != nil {
+		return objection{Decision: refusal}
 	}
-	return refusal
+	stands := c.standingOf(a, place)
+	if stands.open {
+		return objection{}
+	}
+	if stands.remark != "" {
+		refusal.Reason += "; " + stands.remark
+	}
+	return objection{Decision: refusal, need: need{
+		Target: policy.Target{Name: place.Name, Number: stands.number},
+		admin:  a.Admin != "" && c.applies(decision.AdminAction, place.Name),
+	}}
 }
 
 // judgeHead is for a write that changes a pull request's branch, which may be in somebody's fork.
-func (c *Case) judgeHead(pullRequest owners.Place) *decision.Decision {
+func (c *Case) judgeHead(pullRequest owners.Place) objection {
 	head := pullRequest.Head
 	refusal := c.Scope.Judge(owners.Place{
 		Target: owners.Target{Kind: owners.Repository, Key: head.Repo.FullName()},
@@ -86,7 +122,7 @@ func (c *Case) judgeHead(pullRequest owners.Place) *decision.Decision {
 	if refusal != nil {
 		refusal.Reason = fmt.Sprintf("the head of %s is the branch %s of a fork: %s", pullRequest, head.Name, refusal.Reason)
 	}
-	return refusal
+	return objection{Decision: refusal, need: need{Target: policy.Target{Name: head.Repo}}}
 }
 
 func (c *Case) judgeAccount(action, kind string) *decision.Decision {
@@ -100,5 +136,5 @@ func (c *Case) judgeAccount(action, kind string) *decision.Decision {
 	}
 	reason := fmt.Sprintf("%s writes to the account's %s, which are not allowed", action, kind)
 	return decision.Refuse(decision.UnknownTarget, reason).
-		Offer(decision.ByGrant("The user can allow them", "--account", kind))
+		Offer(decision.ByGrant("The user can allow them", "--account", kind), lastingGrant("--account", kind))
 }

@@ -105,6 +105,7 @@ func mutationAction(m graphql.Mutation, site login.Site) Action {
 	if route.Match("updateProject{,V2}", m.Name) && m.Value("public") == "true" {
 		a.Admin = "makes a project public"
 	}
+	a.Conversation = mutationConversation(m)
 	findMutatedBranches(&a, m)
 	return a
 }

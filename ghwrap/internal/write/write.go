@@ -63,6 +63,8 @@ type Action struct {
 	Forced      []BranchChange
 	Pushed      []BranchChange
 	MergeMethod string // if it is a merge, and names one
+	// Conversation is set if it does no more than take part in that of an issue or pull request.
+	Conversation Conversation
 }
 
 // A BranchChange is done to a branch of an action's target.
