@@ -32,7 +32,8 @@ func SweepSession(ctx context.Context, id string) ([]journal.Entry, error) {
 		return nil, nil
 	}
 	agent := session{}
-	if now := agentenv.Current(); now.Name == agentenv.Claude && now.Session == id { // else the variable is an outer agent's
+	now := agentenv.Current()
+	if now.Name == agentenv.Claude && now.Session == id { // else the variable is an outer agent's
 		agent = ownedBy("", namedAgent())
 	}
 	ended := func(s session) bool {
