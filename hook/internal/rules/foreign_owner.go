@@ -17,7 +17,8 @@ func foreignOwner(c *call) *finding {
 	for _, p := range c.pushes() {
 		for _, name := range p.repos {
 			isOwn := p.noOrigin == nil && p.origin.OwnerOnly().Covers(name)
-			if name.Owner == "" || isOwn || c.policy.Allows(name) || p.returnsToFork() || c.isOpenToViewer(p, name) {
+			isOpenByName := name.Owner == "" || isOwn || c.policy.Allows(name)
+			if isOpenByName || p.returnsToFork() || c.isOpenToViewer(p, name) {
 				continue
 			}
 			return c.foreignPush(p, name).offer(decision.ByGrant("The user can allow it", name.String()))
@@ -26,7 +27,7 @@ func foreignOwner(c *call) *finding {
 	return nil
 }
 
-// foreignPush offers another remote only for a push that adds commits: elsewhere, a delete or a rewrite loses other work.
+// foreignPush offers another remote only for a push that adds commits: there, a delete would lose other work.
 func (c *call) foreignPush(p *push, name repo.Name) *finding {
 	if p.noOrigin != nil {
 		return found(fmt.Sprintf("git push would write to %s, which is not allowed, and %v", name, p.noOrigin))

@@ -58,7 +58,7 @@ func (t *tracer) noteRedirection(cmd *shell.Command) {
 	t.noteSpelled(cmd, out.Path, !appends)
 }
 
-// noteSpelled records that cmd writes text which the agent has seen. Unless it surely replaces the file, the rest stays.
+// noteSpelled records that cmd writes text which the agent has seen. The old text stays unless surely replaced.
 func (t *tracer) noteSpelled(cmd *shell.Command, path string, replaces bool) {
 	if replaces && !cmd.Perhaps {
 		t.contents[path] = spelledOut
