@@ -73,6 +73,7 @@ func classOf(t *testing.T, g *rig, method, path string, body io.Reader) string {
 		return "refused"
 	}
 	if _, kind, ok := strings.Cut(strings.Join(refusal.Hints, " "), "--account "); ok {
+		kind, _, _ = strings.Cut(kind, " ")
 		return kind
 	}
 	return refusal.Rule
