@@ -93,8 +93,12 @@ func NewGate(opts Options) *Gate {
 func (g *Gate) config() gate.Config {
 	// Scripts discard output as a matter of course.
 	discarded := gate.DiscardedOutput(g.opts.Discarded, g.opts.AsGh)
+	ids := gate.NoLiteralIDs
+	if g.opts.AsGh {
+		ids = gate.SeenIDs
+	}
 	config := gate.Config{
-		Checks:  gate.Standard(discarded),
+		Checks:  gate.StandardWith(ids, discarded),
 		Scope:   g.scope,
 		Caller:  gate.Caller{Environ: os.Environ(), Stat: os.Stat, Instead: g.instead},
 		Store:   new(gate.StateFolder),
@@ -116,7 +120,9 @@ func (g *Gate) config() gate.Config {
 	}
 
 	connected := connect.Socket() != ""
-	config.Upstream = broker.Relay{Transport: config.Lookups, Connected: connected, HandBuilt: g.handBuilt}
+	config.Upstream = broker.Relay{
+		Transport: config.Lookups, Connected: connected, AsGh: g.opts.AsGh, HandBuilt: g.handBuilt,
+	}
 	if connected { // The broker's policy stands in place of this user's. These are what it cannot see.
 		config.Checks = []gate.Check{discarded, gate.LocalText()}
 	}

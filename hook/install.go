@@ -14,6 +14,7 @@ type InstallOptions struct {
 	DryRun   bool     // report the changes, and make none
 	AllowAll bool     // allow every safegh command without a prompt
 	Contain  bool     // run commands in safegh-run where the agent can, and sweep at the end of a session
+	NoLink   bool     // keep the gh link off the PATH of the agents' shells
 }
 
 // A Change is what happens to one file.

@@ -19,8 +19,9 @@ func (a *app) installCommand() *cobra.Command {
 		Short: "Register the hook with coding agents",
 		Long: `Register the hook with the named agents, or with all that are present, and let them
 run safegh's review and look-up commands without a prompt. The rest of each
-settings file stays as it is, and a backup is kept. Your rules that restrict gh
-are repeated for safegh.
+settings file stays as it is, and a backup is kept. Your rules for gh are repeated
+for safegh. Where an agent has a way, a link to safegh goes first on its shell's
+PATH under the name gh, so that scripts are checked too.
 
 With --contain, also run Claude Code's shell lines in safegh-run, and sweep up at
 the end of each agent's sessions.
@@ -35,8 +36,9 @@ that file, and add a fact-check skill.`,
 	allow := cmd.Flags().String("allow", "", "With `all`, allow every safegh command without a prompt")
 	contain := cmd.Flags().Bool("contain", false,
 		"Run Claude Code's shell lines in safegh-run, and sweep when a session ends")
+	noLink := cmd.Flags().Bool("no-link", false, "Keep the gh link off the PATH of the agents' shells")
 	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) ([]hook.Report, error) {
-		opts.Contain = *contain
+		opts.Contain, opts.NoLink = *contain, *noLink
 		if opts.AllowAll = *allow == "all"; !opts.AllowAll && cmd.Flags().Changed("allow") {
 			return nil, usageError{fmt.Errorf(`--allow takes only "all", not %q`, *allow), cmd}
 		}

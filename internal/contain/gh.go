@@ -1,44 +1,47 @@
 package contain
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
 
-	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
-	"github.com/safegh/safegh/internal/shellprefix"
 )
+
+// GhLink returns the path of the link by which safegh stands in for gh.
+func GhLink() string { return filepath.Join(program.LinkDir(), "gh") }
+
+// GhLinkLeadsTo reports whether the link leads to that program, by whatever way.
+func GhLinkLeadsTo(safegh string) bool {
+	reached, _ := os.Stat(GhLink())
+	wanted, _ := os.Stat(safegh)
+	return os.SameFile(reached, wanted)
+}
+
+// PointGhLink makes the link lead to safegh.
+func PointGhLink(safegh string) error {
+	if GhLinkLeadsTo(safegh) {
+		return nil
+	}
+	if info, err := os.Lstat(GhLink()); err == nil && info.Mode().IsRegular() {
+		return fmt.Errorf("%s is a file that safegh did not make", GhLink())
+	}
+	if err := os.MkdirAll(program.LinkDir(), 0o700); err != nil {
+		return err
+	}
+	return renameio.Symlink(safegh, GhLink())
+}
 
 // gateGh puts a link to safegh first on PATH, under the name gh.
 func gateGh() error {
 	safegh, err := program.Sibling("safegh")
-	link := filepath.Join(program.LinkDir(), "gh")
-	if target, _ := os.Readlink(link); err == nil && target != safegh {
-		if err = os.MkdirAll(filepath.Dir(link), 0o700); err == nil {
-			err = renameio.Symlink(safegh, link)
-		}
+	if err == nil {
+		err = PointGhLink(safegh)
 	}
 	if err != nil {
 		return fmt.Errorf("gh is not gated: %w", err)
 	}
 	return os.Setenv("PATH", program.LinkDir()+string(os.PathListSeparator)+program.PathWithoutLinks())
-}
-
-// KeepGhGated is for the start of a Claude Code session. That puts back the user's
-// own PATH inside each shell line, and then reads a file that its hooks may add to.
-func KeepGhGated() error {
-	path := os.Getenv("CLAUDE_ENV_FILE")
-	if _, contained := shellprefix.Own(os.Getenv(shellprefix.Variable)); !contained || path == "" {
-		return nil
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(f, "\nexport PATH=%s:\"$PATH\"\n", printable.Command(program.LinkDir()))
-	return errors.Join(err, f.Close())
 }

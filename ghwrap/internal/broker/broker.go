@@ -108,13 +108,13 @@ func (b *Broker) scope() (owners.Scope, *decision.Decision) {
 	return owners.Scope{Policy: p, Brokered: true, NoCheckout: errors.New("the broker has none")}, broken
 }
 
-func (b *Broker) checks(dryRun bool) []gate.Check {
+func (b *Broker) checks(ids gate.IDChecks, dryRun bool) []gate.Check {
 	var own []gate.Check
 	if b.readOnly {
 		own = append(own, gate.Check{Rule: readOnly})
 	}
 	// The budget comes last, so that only what would be sent is counted.
-	return append(gate.Standard(own...), b.budget.check(!dryRun))
+	return append(gate.StandardWith(ids, own...), b.budget.check(!dryRun))
 }
 
 func readOnly(c *gate.Case) []gate.Finding {

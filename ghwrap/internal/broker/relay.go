@@ -18,6 +18,8 @@ import (
 const (
 	dryRunHeader = "X-Safegh-Dry-Run"
 	reportHeader = "X-Safegh-Finding"
+	// asGhHeader has a literal ID judged as one in a variable. Any client could move it into one, so it gains nothing.
+	asGhHeader = "X-Safegh-As-Gh"
 )
 
 func putReport(header http.Header, report gate.Report) {
@@ -31,13 +33,24 @@ type Relay struct {
 	Transport http.RoundTripper
 	// Connected is set if one is known to be. Otherwise a rehearsal could reach GitHub.
 	Connected bool
+	// AsGh is set when safegh stands in for gh in scripts.
+	AsGh bool
 	// HandBuilt reports whether the command builds its own requests, which a broker assumes of all.
 	HandBuilt func() bool
 }
 
+// request returns a copy of r's, with what a broker should know of this client.
+func (relay Relay) request(r *write.Request) *http.Request {
+	req := r.HTTP.Clone(r.HTTP.Context())
+	if relay.Connected && relay.AsGh {
+		req.Header.Set(asGhHeader, "1")
+	}
+	return req
+}
+
 // Send takes the broker's report, if there is one, out of the response.
 func (relay Relay) Send(r *write.Request) (*http.Response, gate.Report, error) {
-	resp, err := relay.Transport.RoundTrip(r.HTTP)
+	resp, err := relay.Transport.RoundTrip(relay.request(r))
 	if err != nil {
 		return nil, gate.Report{}, err
 	}
@@ -54,7 +67,7 @@ func (relay Relay) Rehearse(r *write.Request) gate.Report {
 	if !relay.Connected {
 		return gate.Report{}
 	}
-	req := r.HTTP.Clone(r.HTTP.Context())
+	req := relay.request(r)
 	req.Header.Set(dryRunHeader, "1")
 	isUpload := r.Write.Streamed && r.Write.API == write.REST && r.Write.Malformed == ""
 	if isUpload { // which no rule reads

@@ -30,9 +30,14 @@ type visit struct {
 func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 	uid := socket.Peer(req)
 	dryRun := req.Header.Get(dryRunHeader) != ""
+	ids := gate.NoLiteralIDs
+	if req.Header.Get(asGhHeader) != "" {
+		ids = gate.SeenIDs
+	}
+	req.Header.Del(asGhHeader)
 	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(uid)}
 	v.gate = gate.New(gate.Config{
-		Checks:   b.checks(dryRun),
+		Checks:   b.checks(ids, dryRun),
 		Scope:    b.scope,
 		Caller:   gate.Caller{UID: &uid, Instead: routesInstead},
 		Store:    new(gate.StateFolder),

@@ -22,11 +22,36 @@ type Check struct {
 }
 
 // Standard returns the gate's checks in their order. A door's own come before all but the first.
-func Standard(own ...Check) []Check {
+func Standard(own ...Check) []Check { return StandardWith(NoLiteralIDs, own...) }
+
+// An IDChecks says how a door has the IDs in a write judged.
+type IDChecks struct{ spelling, seen Check }
+
+var (
+	// NoLiteralIDs refuses an ID that is typed into a mutation's text, and wants the others seen.
+	NoLiteralIDs = IDChecks{
+		spelling: Check{Rule: literalID, advise: idWays},
+		seen:     mustBeSeen(func(id write.ID) bool { return !id.Literal }),
+	}
+	// SeenIDs wants each ID seen, wherever it stands. Published scripts put what they have read into the text.
+	SeenIDs = IDChecks{
+		spelling: Check{Rule: func(*Case) []Finding { return nil }},
+		seen:     mustBeSeen(func(write.ID) bool { return true }),
+	}
+)
+
+// mustBeSeen returns the check of unseen-id, for the IDs that count.
+func mustBeSeen(counts func(write.ID) bool) Check {
+	learn := func(ctx context.Context, in *inquiry) *decision.Decision { return learnUnconfirmed(ctx, in, counts) }
+	return Check{Rule: unseenID, learn: learn, advise: idWays}
+}
+
+// StandardWith is [Standard] with the door's choice of checks on IDs.
+func StandardWith(ids IDChecks, own ...Check) []Check {
 	return slices.Concat([]Check{{Rule: badRequest}}, own, []Check{
-		{Rule: literalID, advise: idWays},
+		ids.spelling,
 		{Rule: badBody},
-		{Rule: unseenID, learn: learnUnconfirmed, advise: idWays},
+		ids.seen,
 	}, onTargets())
 }
 

@@ -26,11 +26,11 @@ func (in *inquiry) resolver() *owners.Resolver {
 	return in.gate.resolver(in.Write.Site, in.sender.authorization)
 }
 
-func learnUnseen(_ context.Context, in *inquiry) *decision.Decision {
+func learnUnseen(in *inquiry, counts func(write.ID) bool) *decision.Decision {
 	var values []string
 	byValue := map[string]write.ID{}
 	for _, id := range in.Write.IDs {
-		if _, listed := byValue[id.Value]; !listed && !id.LongLived && !id.Literal {
+		if _, listed := byValue[id.Value]; !listed && !id.LongLived && counts(id) {
 			byValue[id.Value] = id
 			values = append(values, id.Value)
 		}

@@ -19,8 +19,8 @@ func (in *inquiry) finder() locate.Finder {
 
 // learnUnconfirmed finds the unseen IDs, less each number that GitHub shows on the pull request which the path names.
 // A number that was made up is all but certain to be somewhere else.
-func learnUnconfirmed(ctx context.Context, in *inquiry) *decision.Decision {
-	if refusal := learnUnseen(ctx, in); refusal != nil {
+func learnUnconfirmed(ctx context.Context, in *inquiry, counts func(write.ID) bool) *decision.Decision {
+	if refusal := learnUnseen(in, counts); refusal != nil {
 		return refusal
 	}
 	canBeConfirmed := slices.ContainsFunc(in.Unseen, func(id write.ID) bool { return id.PullRequest != 0 })

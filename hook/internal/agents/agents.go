@@ -51,6 +51,10 @@ type Agent struct {
 	// answer words a decision, or returns nil if the agent cannot be told. An Ask reaches it only if asks is set.
 	answer func(*Exchange, decision.Verdict, string) object
 	asks   bool
+	// greet, if set, adds to an answer the lines that the model is shown at a session's start.
+	greet func(x *Exchange, answer object)
+	// envFile is the variable that names a script which the agent runs before each shell line, if it has one.
+	envFile string
 	// noOpinion is printed when there is nothing to say.
 	noOpinion string
 	// contained, if set, reports whether the agent's shell lines run in safegh-run in a checkout.

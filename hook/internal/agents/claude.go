@@ -21,6 +21,8 @@ var Claude = Agent{
 	contained:    claudeContained,
 	answer:       answerClaude,
 	asks:         true,
+	greet:        greetClaude,
+	envFile:      "CLAUDE_ENV_FILE",
 
 	hooksOff:     "disableAllHooks:true",
 	Home:         claudeHome,
@@ -63,6 +65,13 @@ func answerClaude(x *Exchange, verdict decision.Verdict, text string) object {
 	return object{"hookSpecificOutput": object{
 		"hookEventName": "PreToolUse", "permissionDecision": verdict.String(), "permissionDecisionReason": text,
 	}}
+}
+
+func greetClaude(_ *Exchange, answer object) {
+	forModel, _ := answer["hookSpecificOutput"].(object)
+	answer["hookSpecificOutput"] = object{
+		"hookEventName": "SessionStart", "additionalContext": greetingAnd(forModel, "additionalContext"),
+	}
 }
 
 // PrefixInText returns the prefix that a settings file, or a part of one, sets, and whether that is safegh-run.

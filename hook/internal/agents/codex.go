@@ -5,6 +5,7 @@ var Codex = Agent{
 	Name:   "codex",
 	Events: claudeEvents,
 	answer: answerClaude, // one key that Codex does not know would void an answer
+	greet:  greetClaude,
 
 	hooksOff:     "hooks=false",
 	Home:         func() string { return Folder("CODEX_HOME", ".codex") },

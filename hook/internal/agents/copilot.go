@@ -24,6 +24,7 @@ var Copilot = Agent{
 	grepLists: true,
 	recognise: recogniseCopilot,
 	answer:    answerCopilot,
+	greet:     greetCopilot,
 	asks:      true,
 
 	hooksOff:  "disableAllHooks:true",
@@ -56,4 +57,8 @@ func answerCopilot(x *Exchange, verdict decision.Verdict, text string) object {
 		return object{"decision": "block", "reason": text}
 	}
 	return object{"permissionDecision": verdict.String(), "permissionDecisionReason": text}
+}
+
+func greetCopilot(_ *Exchange, answer object) {
+	answer["additionalContext"] = greetingAnd(answer, "additionalContext")
 }

@@ -20,6 +20,7 @@ var Cursor = Agent{
 	noOpinion: "{}\n", // under failClosed, Cursor takes silence for a failure
 	adapt:     adaptCursor,
 	answer:    answerCursor,
+	greet:     greetCursor,
 
 	Home:         func() string { return Folder("", ".cursor") },
 	UserFiles:    []string{"hooks.json"},
@@ -71,3 +72,5 @@ func answerCursor(x *Exchange, verdict decision.Verdict, text string) object {
 	}
 	return answer
 }
+
+func greetCursor(_ *Exchange, answer object) { answer["additional_context"] = greeting }

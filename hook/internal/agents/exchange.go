@@ -2,7 +2,10 @@ package agents
 
 import (
 	"cmp"
+	"maps"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/loose"
@@ -16,6 +19,8 @@ type Exchange struct {
 	name    string // the sender's, for this event
 	sender  *Agent
 	dialect *Agent // whose answers the sender obeys
+	// opens is set if the model has yet to be greeted, and can be at this event.
+	opens bool
 }
 
 // Read decodes an event. eventName serves where the payload names none. Even with
@@ -36,6 +41,8 @@ func (a *Agent) Read(eventName string, payload []byte) (*Exchange, error) {
 	e.Session = p.Text("session_id", "sessionId", "sessionID")
 	e.Dir = Absolute("", p.Text("cwd", "directory", "workspaceRoot"))
 	switch e.Kind {
+	case event.SessionStart:
+		x.opens, e.EnvFile = true, os.Getenv(x.sender.envFile)
 	case event.Stop:
 		e.Continued = p["stop_hook_active"] == true
 	case event.SessionEnd:
@@ -67,12 +74,39 @@ func (x *Exchange) findSender(p object) {
 
 // Answer returns what to print, with exit code 0. No opinion is never
 // "allow", which would skip the user's own permission rules.
-func (x *Exchange) Answer(d *decision.Decision) (stdout []byte) {
-	var answer object
-	if d != nil && d.Verdict != decision.Allow && x.Event.Kind != event.Other {
-		answer = x.dialect.answer(x, x.nearest(d.Verdict), d.Text())
+func (x *Exchange) Answer(d *decision.Decision) (stdout []byte) { return x.print(x.word(d)) }
+
+// greeting is worded as fact, since agents distrust orders from tools.
+const greeting = "Writes to GitHub go through safegh here. It takes gh's arguments, as in " +
+	"`safegh pr create --fill`, and checks each write. A write typed with plain gh or curl is denied.\n" +
+	"`safegh pr threads [PR]` lists a pull request's review threads, and " +
+	"`safegh pr reply [PR] --match 'words from the comment' --body 'text'` answers one, with no ID."
+
+// AnswerAndGreet is [Exchange.Answer], and at a session's start it also tells the model of safegh.
+func (x *Exchange) AnswerAndGreet(d *decision.Decision) (stdout []byte) {
+	if !x.opens || x.dialect.greet == nil {
+		return x.Answer(d)
 	}
-	if answer == nil {
+	answer := object{}
+	maps.Copy(answer, x.word(d))
+	x.dialect.greet(x, answer)
+	return x.print(answer)
+}
+
+// greetingAnd returns the greeting, followed by what an answer tells the model under key.
+func greetingAnd(answer object, key string) string {
+	return strings.TrimSpace(greeting + "\n" + answer.Text(key))
+}
+
+func (x *Exchange) word(d *decision.Decision) object {
+	if d == nil || d.Verdict == decision.Allow || x.Event.Kind == event.Other {
+		return nil
+	}
+	return x.dialect.answer(x, x.nearest(d.Verdict), d.Text())
+}
+
+func (x *Exchange) print(answer object) []byte {
+	if len(answer) == 0 {
 		return []byte(x.dialect.noOpinion)
 	}
 	return append(loose.Marshal(answer), '\n')

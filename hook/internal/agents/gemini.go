@@ -19,6 +19,7 @@ var Gemini = Agent{
 	},
 	otherEvents: []string{"BeforeToolSelection"},
 	answer:      answerGemini,
+	greet:       greetClaude,
 
 	// The variable stands for the home folder, not for .gemini.
 	hooksOff:     "hooksConfig:{enabled:false",

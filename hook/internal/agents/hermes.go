@@ -23,12 +23,14 @@ var Hermes = Agent{
 	},
 	adapt:  adaptHermes,
 	answer: answerHermes,
+	greet:  greetHermes,
 
 	Home:      func() string { return Folder("HERMES_HOME", ".hermes") },
 	UserFiles: []string{"config.yaml", "shell-hooks-allowlist.json"},
 }
 
-func adaptHermes(_ *Exchange, p object) {
+func adaptHermes(x *Exchange, p object) {
+	x.opens = x.is("pre_llm_call") && p.Object("extra")["is_first_turn"] == true
 	// The event has the folder of the Hermes process. Its tools work in the one that terminal.cwd sets, if any.
 	if dir := os.Getenv("TERMINAL_CWD"); filepath.IsAbs(dir) && isFolder(dir) {
 		p["cwd"] = dir
@@ -46,4 +48,11 @@ func answerHermes(x *Exchange, verdict decision.Verdict, text string) object {
 		return object{"action": "continue", "message": text}
 	}
 	return nil
+}
+
+// greetHermes speaks at the first prompt, since Hermes ignores the answer to a session's start.
+func greetHermes(x *Exchange, answer object) {
+	if x.Event.Kind == event.Prompt {
+		answer["context"] = greeting
+	}
 }

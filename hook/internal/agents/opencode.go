@@ -4,7 +4,10 @@ import (
 	"path/filepath"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/ghlink"
+	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/program"
 )
 
 // OpenCode is reached through a plugin of safegh's.
@@ -20,6 +23,7 @@ var OpenCode = Agent{
 	builtins: "batch codesearch glob invalid list lsp plan_enter plan_exit question " +
 		"skill subagent task todoread todowrite webfetch websearch",
 	answer: answerOpenCode,
+	greet:  greetOpenCode,
 
 	Home:         func() string { return filepath.Join(Folder("XDG_CONFIG_HOME", ".config"), "opencode") },
 	UserFiles:    []string{"plugins/safegh.js"},
@@ -32,4 +36,12 @@ func answerOpenCode(x *Exchange, verdict decision.Verdict, text string) object {
 		return nil
 	}
 	return object{"decision": "deny", "reason": text}
+}
+
+// greetOpenCode also gives the plugin the folder that it puts first on the shell's PATH.
+func greetOpenCode(x *Exchange, answer object) {
+	answer["context"] = greeting
+	if ghlink.For(x.Event.Agent, checkout.Root(x.Event.Dir)) == ghlink.Wanted {
+		answer["path"] = program.LinkDir()
+	}
 }

@@ -34,11 +34,9 @@ func checkAgent(ctx context.Context, a install.Agent, target install.Target) []d
 	for _, in := range installations {
 		checks = append(checks, checkInstallation(ctx, a.Name, in)...)
 	}
-	for _, twin := range a.MissingTwins(target) {
-		detail := fmt.Sprintf("a rule for gh in %s does not hold for safegh, which lacks %s", twin.Source, twin.Rule)
-		checks = append(checks, doctor.Fail(a.Name, detail, "Run: "+installCommand(a.Name, twin.Project)))
-	}
+	checks = append(checks, checkTwins(a, target)...)
 	checks = append(checks, checkSandbox(a, target)...)
+	checks = append(checks, checkLink(a, target, installations))
 	if last, ok := agents.LastCall(a.Name); ok {
 		detail := fmt.Sprintf("it last called the hook at %s, %s ago", last.Format(time.DateTime), age(last))
 		return append(checks, doctor.Pass(a.Name, detail))
@@ -48,6 +46,23 @@ func checkAgent(ctx context.Context, a install.Agent, target install.Target) []d
 	}
 	return append(checks, doctor.Note(a.Name, "it has never called the hook",
 		"Restart "+a.Title()+", trust the folder if it asks, and let it run one command. Then this shows the time."))
+}
+
+// checkTwins only notes an allow rule without a twin, which costs a prompt, and does so once for each file.
+func checkTwins(a install.Agent, target install.Target) (checks []doctor.Check) {
+	noted := map[string]bool{}
+	for _, twin := range a.MissingTwins(target) {
+		detail := fmt.Sprintf("a rule for gh in %s does not hold for safegh, which lacks %s", twin.Source, twin.Rule)
+		fix := "Run: " + installCommand(a.Name, twin.Project)
+		switch {
+		case !twin.Allows:
+			checks = append(checks, doctor.Fail(a.Name, detail, fix))
+		case !noted[twin.Source]:
+			noted[twin.Source] = true
+			checks = append(checks, doctor.Note(a.Name, detail, fix))
+		}
+	}
+	return checks
 }
 
 func checkInstallation(ctx context.Context, name string, in install.Installation) []doctor.Check {

@@ -27,7 +27,9 @@ type Event struct {
 	// Continued is set on a Stop that follows one at which a hook sent the agent back,
 	// and on a SessionEnd after which the same process goes on with another session.
 	Continued bool
-	Call      Call
+	// EnvFile is set on a SessionStart if the agent runs a script, to which hooks may add, before each shell line.
+	EnvFile string
+	Call    Call
 }
 
 // A Call is what a tool is about to do. For a tool of no interest only Tool is set.

@@ -68,6 +68,8 @@ type setup struct {
 	release func(*settings.File)
 	// shellPrefix is set with contain, and finds what that has done.
 	shellPrefix func(*job) (ShellPrefix, bool)
+	// link is nil if the agent has no way to put the gh link on its shell's PATH.
+	link linker
 	// showRulebook, if set, points the agent to a project's AGENTS.md and .agents/skills.
 	showRulebook func(*job)
 	// obstacles, if set, finds what keeps the agent from running the registered hook.
@@ -104,6 +106,7 @@ type Target struct {
 	Project  bool   // install in the checkout, and not for the user
 	AllowAll bool
 	Contain  bool   // also register the end of a session, and contain commands where the agent can
+	NoLink   bool   // keep the gh link off the agent's PATH
 	Runner   string // safegh-run's absolute path, if it was found
 }
 
@@ -153,6 +156,7 @@ func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
 	j.addRules()
 	j.noteTwins()
 	j.openSandbox()
+	j.addLink()
 	if a.setup.contain != nil {
 		a.setup.contain(j)
 	}
@@ -172,6 +176,9 @@ func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 	j := &job{Agent: a, Target: t, Plan: plan}
 	recorded := plan.Recorded()
 	paths := slices.Clone(recorded)
+	if script := j.linkScript(); script.Text() != "" {
+		paths = append(paths, script.Path)
+	}
 	for i, f := range j.candidates() {
 		if i == 0 || strings.Contains(f.Text(), "safegh") {
 			paths = append(paths, f.Path)

@@ -17,9 +17,11 @@ var claudeSetup = setup{
 	lists: []ruleList{
 		claudeList("permissions", "deny"),
 		claudeList("permissions", "ask"),
+		claudeList("permissions", "allow").allowing(),
 		// safegh needs the network and the keyring wherever gh does.
 		claudeList("sandbox", "excludedCommands"),
 	},
+	link:        linkByHook,
 	localFile:   agents.ClaudeLocalFile,
 	contain:     containClaude,
 	shellPrefix: claudePrefix,

@@ -4,12 +4,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/agents"
+	"github.com/safegh/safegh/hook/internal/ghlink"
 	"github.com/safegh/safegh/hook/internal/loose"
 	"github.com/safegh/safegh/hook/internal/settings"
 	"github.com/safegh/safegh/internal/realpath"
@@ -27,7 +29,25 @@ var codexSetup = setup{
 	rejects:   []settings.Liberty{settings.ByteOrderMark, settings.Comment, settings.TrailingComma},
 	allow:     allowCodex,
 	sandbox:   &codexSandbox,
+	link:      linkCodex,
 	obstacles: codexObstacles,
+}
+
+// linkCodex has each bash that Codex starts run the script. Setting PATH itself would freeze the user's.
+func linkCodex(j *job, script string) (obstacle string) {
+	const variable = "BASH_ENV"
+	path := settings.Path{"shell_environment_policy", "set", variable}
+	config := j.file(j.UserFiles[1], j.ProjectFiles[1])
+	for _, value := range []any{os.Getenv(variable), j.userFile(j.UserFiles[1]).Get(path...), config.Get(path...)} {
+		if other, _ := value.(string); other != "" && filepath.Dir(other) != ghlink.Dir() {
+			return variable + " already names " + other
+		}
+	}
+	if config.Err() != nil {
+		return config.Path + " cannot be read"
+	}
+	config.Default(path, script)
+	return ""
 }
 
 func codexObstacles(j *job, found []registration) []Obstacle {

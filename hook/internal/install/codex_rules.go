@@ -40,17 +40,28 @@ func allowCodex(j *job) {
 		sources = append(sources, j.ruleFiles(filepath.Join(j.Home(), "rules"), ".rules")...)
 		inherited = j.userFile("rules/safegh.rules").Block()
 	}
+	rules, allRead := make([][]codexRule, len(sources)), true
+	for i, source := range sources {
+		var unread bool
+		rules[i], unread = ghRules(j, source)
+		allRead = allRead && !unread
+	}
 	for i, source := range sources {
 		isInherited := i >= own
-		for _, r := range ghRules(j, source) {
+		for _, r := range rules[i] {
 			twin, restricts := r.forSafegh(), r.decision != "allow"
 			needless := isInherited && (!restricts || strings.Contains(inherited, twin))
-			if needless || slices.Contains(lines, twin) {
+			mayOverride := !restricts && !allRead // a restriction that has no twin
+			if needless || mayOverride || slices.Contains(lines, twin) {
 				continue
 			}
 			lines = append(lines, twin)
-			if restricts && !strings.Contains(f.Block(), twin) {
+			switch {
+			case strings.Contains(f.Block(), twin):
+			case restricts:
 				j.twinned(source, twin)
+			default:
+				j.twinnedAllow(source, twin)
 			}
 		}
 	}
@@ -59,7 +70,7 @@ func allowCodex(j *job) {
 
 // ghRules returns the rules for gh that f spells out. The file is a Starlark program,
 // so it notes a restriction that only running it would show.
-func ghRules(j *job, f *settings.File) (rules []codexRule) {
+func ghRules(j *job, f *settings.File) (rules []codexRule, unread bool) {
 	const word = `(?:"[^"\\\n]*"|'[^'\\\n]*')`
 	const words = `(?:` + word + `|\[\s*(?:` + word + `\s*,?\s*)+\])`
 	const text = word + `|"(?:\\.|[^"\\])*"`
@@ -78,7 +89,6 @@ func ghRules(j *job, f *settings.File) (rules []codexRule) {
 		}
 		return token
 	})
-	unread := false
 	for _, match := range call.FindAllStringSubmatch(code, -1) {
 		r, p := codexRule{decision: "allow"}, pattern.FindStringSubmatch(match[0])
 		if d := decision.FindStringSubmatch(match[0]); d != nil {
@@ -100,5 +110,5 @@ func ghRules(j *job, f *settings.File) (rules []codexRule) {
 	if unread {
 		j.note("%s computes a rule that may restrict gh. It holds for safegh only if you add that program to it.", f.Path)
 	}
-	return rules
+	return rules, unread
 }

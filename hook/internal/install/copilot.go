@@ -26,16 +26,30 @@ var copilotSetup = setup{
 // name and not its arguments. The rules are in the user's store, by folder, even for a project.
 func allowCopilot(j *job) {
 	f, path := j.userFile("permissions-config.json"), settings.Path{"locations", j.Checkout, "tool_approvals"}
-	approvals, _ := f.Get(path...).([]any)
+	forSafegh := object{"kind": "commands", "commandIdentifiers": []string{"safegh"}}
+	f.DropOrphans(path)
+	// An approval of only some of gh's commands can have no twin.
+	forGh := copilotApproval(f.Get(path...), "gh", "gh:*")
 	switch {
-	case slices.ContainsFunc(approvals, func(approval any) bool {
-		fields, _ := approval.(map[string]any)
-		return slices.Contains(object(fields).Texts("commandIdentifiers"), "safegh")
-	}):
+	case copilotApproval(f.Get(path...), "safegh") != nil:
 	case j.AllowAll && j.Checkout != "":
-		f.Include(path, object{"kind": "commands", "commandIdentifiers": []string{"safegh"}})
+		f.Include(path, forSafegh)
+	case forGh != nil:
+		f.IncludeFor(path, forSafegh, forGh)
+		j.twinnedAllow(f, "safegh in "+j.Checkout)
 	default:
 		j.note("Copilot CLI will ask before each safegh command: it can allow only all of them, folder by folder. " +
 			"In a checkout, this does that: safegh install copilot --allow all")
 	}
+}
+
+// copilotApproval returns the first of a folder's approvals that lists one of the commands, or nil.
+func copilotApproval(approvals any, commands ...string) object {
+	isWanted := func(command string) bool { return slices.Contains(commands, command) }
+	for _, approval := range (object{"list": approvals}).Objects("list") {
+		if slices.ContainsFunc(approval.Texts("commandIdentifiers"), isWanted) {
+			return approval
+		}
+	}
+	return nil
 }

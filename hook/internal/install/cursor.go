@@ -49,6 +49,11 @@ func allowCursor(j *job) {
 		path: settings.Path{"permissions", "deny"}, tools: []string{"Shell"},
 		user: []string{user}, project: []string{project},
 	})
+	j.twinList(ruleList{
+		path: settings.Path{"permissions", "allow"}, tools: []string{"Shell"},
+		user: []string{user}, project: []string{project}, allows: true,
+	})
+	j.twinList(ruleList{path: settings.Path{"terminalAllowlist"}, user: []string{"permissions.json"}, allows: true})
 	if editor := j.userFile("permissions.json"); !j.Project && editor.Get("terminalAllowlist") != nil {
 		for _, prefix := range j.prefixes() {
 			editor.Include(settings.Path{"terminalAllowlist"}, prefix)

@@ -11,18 +11,22 @@ import (
 func init() { setups[&agents.Gemini] = &geminiSetup }
 
 var geminiSetup = setup{
-	title:    "Gemini CLI",
-	programs: []string{"gemini"},
-	registry: &entries{handler: handler{Type: "command", Name: "safegh", Timeout: timeoutSeconds * 1000}, grouped: true},
-	rejects:  []settings.Liberty{settings.ByteOrderMark, settings.TrailingComma},
-	allow:    allowGemini,
-	lists: []ruleList{{
-		path: settings.Path{"tools", "exclude"}, tools: []string{"run_shell_command", "ShellTool"},
-		user: agents.Gemini.UserFiles, project: agents.Gemini.ProjectFiles,
-	}},
+	title:        "Gemini CLI",
+	programs:     []string{"gemini"},
+	registry:     &entries{handler: handler{Type: "command", Name: "safegh", Timeout: timeoutSeconds * 1000}, grouped: true},
+	rejects:      []settings.Liberty{settings.ByteOrderMark, settings.TrailingComma},
+	allow:        allowGemini,
+	lists:        []ruleList{geminiList("exclude")},
 	showRulebook: addGeminiContext,
 	obstacles:    geminiObstacles,
 	advice:       "Restart Gemini CLI. It runs hooks only in folders that you have told it to trust.",
+}
+
+func geminiList(name string) ruleList {
+	return ruleList{
+		path: settings.Path{"tools", name}, tools: []string{"run_shell_command", "ShellTool"},
+		user: agents.Gemini.UserFiles, project: agents.Gemini.ProjectFiles,
+	}
 }
 
 // addGeminiContext adds AGENTS.md to the files that Gemini reads. A project's list

@@ -13,14 +13,35 @@ import (
 func init() { setups[&agents.Hermes] = &hermesSetup }
 
 var hermesSetup = setup{
-	title:     "Hermes",
-	programs:  []string{"hermes"},
-	registry:  &entries{handler: handler{Timeout: timeoutSeconds, SnakeFailClosed: true}, noShell: true, noStar: true},
-	lists:     []ruleList{{path: settings.Path{"approvals", "deny"}, user: []string{"config.yaml"}}},
+	title:    "Hermes",
+	programs: []string{"hermes"},
+	registry: &entries{handler: handler{Timeout: timeoutSeconds, SnakeFailClosed: true}, noShell: true, noStar: true},
+	lists: []ruleList{
+		{path: settings.Path{"approvals", "deny"}, user: []string{"config.yaml"}},
+		{path: settings.Path{"command_allowlist"}, user: []string{"config.yaml"}, allows: true},
+	},
+	link:      linkHermes,
 	obstacles: hermesObstacles,
 	showRulebook: func(j *job) {
 		j.note("It loads a project's skills once you have run this there: hermes skills trust")
 	},
+}
+
+// linkHermes adds the script to those that start the terminal. A list replaces the files
+// that Hermes runs by default, so a new one starts with those.
+func linkHermes(j *job, script string) (obstacle string) {
+	f, path := j.hookFile(), settings.Path{"terminal", "shell_init_files"}
+	listed, isList := f.Get(path...).([]any)
+	if !isList && f.Get(path...) != nil {
+		return path.String() + " in " + f.Path + " is not a list"
+	}
+	if len(listed) == 0 && f.Get("terminal", "auto_source_bashrc") != false {
+		for _, name := range []string{"~/.profile", "~/.bash_profile", "~/.bashrc"} {
+			f.Include(path, name)
+		}
+	}
+	f.Include(path, script)
+	return ""
 }
 
 // hermesOn reads a switch as Hermes does.

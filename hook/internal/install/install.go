@@ -26,6 +26,7 @@ type Options struct {
 	DryRun   bool     // report the changes, and make none
 	AllowAll bool     // allow every safegh command without a prompt
 	Contain  bool     // run commands in safegh-run where the agent can, and sweep at the end of a session
+	NoLink   bool     // keep the gh link off the PATH of the agents' shells
 }
 
 // A Report is the outcome for one part of an installation, such as an agent.
@@ -183,12 +184,18 @@ func carryOut(ctx context.Context, parts []part, target Target, dryRun bool) ([]
 			r.Problems, r.Notes = append(r.Problems, err), nil
 		}
 	}
+	if dryRun {
+		return reports, nil
+	}
+	if err := settleLink(target.Program); err != nil {
+		reports = append(reports, Report{Title: "The gh link", Problems: []error{err}})
+	}
 	return reports, nil
 }
 
 // resolve returns the target, and the agents that are named or else all of them.
 func (opts Options) resolve(ctx context.Context) (Target, []Agent, error) {
-	target := Target{Project: opts.Project, AllowAll: opts.AllowAll, Contain: opts.Contain}
+	target := Target{Project: opts.Project, AllowAll: opts.AllowAll, Contain: opts.Contain, NoLink: opts.NoLink}
 	names := opts.Agents
 	if len(names) == 0 {
 		names = agents.Names()

@@ -50,8 +50,23 @@ if False:
 			"priority = 9"),
 			says:  scenario.Says(told + ": deny for safegh pr"),
 			holds: scenario.Says("['safegh pr']\ndecision = 'deny'\npriority = 7", "['safegh pr view']", "(safegh|glab) api .*gh-pages", "priority = 0", "!rm")},
-		{name: "Gemini CLI only allows", file: gemini, result: geminiOwn, text: shell("commandPrefix = 'gh api'\ndecision = 'allow'\npriority = 8"),
-			says: scenario.Says("!" + told), holds: scenario.Says("!api")},
+		{name: "Gemini CLI allows", file: gemini, result: geminiOwn, text: shell("commandPrefix = 'gh api'\ndecision = 'allow'\npriority = 8") +
+			shell("commandRegex = 'gh.*'\ndecision = 'allow'\npriority = 8"),
+			says: scenario.Says(told), holds: scenario.Says("['safegh api']", "!safegh.*")},
+		{name: "Gemini CLI's rule for safegh stands", file: gemini, result: geminiOwn, text: shell("commandPrefix = 'gh api'\ndecision = 'allow'\npriority = 8") +
+			shell("commandPrefix = 'safegh'\ndecision = 'ask_user'\npriority = 1"), holds: scenario.Says("!api")},
+		{name: "Gemini CLI's allowed tools", file: ".gemini/settings.json", text: `{"tools":{"allowed":["run_shell_command(gh api)"]}}`,
+			holds: scenario.Says("run_shell_command(safegh api)")},
+		{name: "Claude Code allows", file: claude, text: `{"permissions":{"allow":["Bash(gh issue:*)","Bash(gh*)","Bash(gh*view)"]}}`,
+			says: scenario.Says(told), holds: scenario.Says("Bash(safegh issue:*)", "Bash(safegh *)", "!safegh*", "!safegh *view")},
+		{name: "Cursor allows", file: ".cursor/cli-config.json", text: `{"permissions":{"allow":["Shell(gh:issue*)"]}}`, holds: scenario.Says("Shell(safegh:issue*)")},
+		{name: "Cursor's editor", file: ".cursor/permissions.json", text: `{"terminalAllowlist":["gh issue"]}`, holds: scenario.Says(`"safegh issue"`)},
+		{name: "Hermes allows", file: ".hermes/config.yaml", text: "command_allowlist:\n- gh api *\n", holds: scenario.Says("- safegh api *")},
+		{name: "Codex allows beside what it computes", file: codex, result: codexOwn,
+			text: "prefix_rule(pattern=['gh'])\nfor verb in ['merge']:\n  prefix_rule(pattern=['gh', 'pr', verb], decision='forbidden')\n", holds: scenario.Says(`!["safegh"]`)},
+		{name: "OpenCode allows", file: opencode, text: bash(`"*":"ask","gh api *":"allow","* -X *":"deny"`),
+			holds: scenario.Says(`"gh api *":"allow", "safegh api *": "allow","* -X *":"deny"`)},
+		{name: "OpenCode's wildcard for safegh stands", file: opencode, text: bash(`"*":"ask","safe*":"deny","gh api *":"allow"`), holds: scenario.Says("!safegh api")},
 		{name: "Gemini CLI's list", file: ".gemini/settings.json", text: `{"tools":{"exclude":["run_shell_command(gh)"]}}`, says: scenario.Says(told),
 			holds: scenario.Says("run_shell_command(safegh)")},
 
@@ -129,6 +144,47 @@ func TestOpenCodesProjectDoesNotOverrideTheUsersWildcard(t *testing.T) {
 			if r := m.Run("safegh install opencode --project && [ -e opencode.json ]"); (r.Code == 0) != added || strings.Contains(r.Stdout, "would override") == added {
 				t.Errorf("under a denial of %q, want rules added: %t\n%s", pattern, added, r)
 			}
+		})
+	}
+}
+
+func TestAnAllowsTwinGoesWithItsOriginal(t *testing.T) {
+	t.Parallel()
+	for file, text := range map[string]string{
+		".claude/settings.json":          `{"permissions":{"allow":["Bash(gh api *)"]}}`,
+		".config/opencode/opencode.json": `{"permission":{"bash":{"*":"ask","gh api *":"allow"}}}`,
+	} {
+		t.Run(file, func(t *testing.T) {
+			m := scenario.WithoutAgents(t)
+			m.Write("~/"+file, text)
+			m.Must("safegh install")
+			m.Write("~/"+file, strings.Replace(homeFile(m, file), "gh api", "gh run", 1))
+			scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "which lacks", "safegh run")
+			m.Must("safegh install")
+			scenario.ExpectText(t, homeFile(m, file), "safegh run", "safegh pr reply", "!safegh api")
+		})
+	}
+}
+
+func TestAllowsStayWhereTheyAre(t *testing.T) {
+	m := scenario.WithoutAgents(t)
+	m.Write("~/.claude/settings.json", `{"permissions":{"allow":["Bash(gh api *)"]}}`)
+	m.Write(".claude/settings.local.json", `{"permissions":{"allow":["Bash(gh run *)"]}}`)
+	m.Must("safegh install claude --project && safegh install claude")
+	scenario.ExpectText(t, m.Must("cat .claude/settings.json"), "!safegh api", "!safegh run")
+	scenario.ExpectText(t, m.Must("cat .claude/settings.local.json"), "!safegh api", "safegh run")
+	scenario.ExpectText(t, homeFile(m, ".claude/settings.json"), "safegh api", "!safegh run")
+}
+
+func TestCopilotsApprovalOfAllOfGhGetsATwin(t *testing.T) {
+	const store = ".copilot/permissions-config.json"
+	for identifier, want := range map[string]string{"gh:*": "safegh", "gh pr": "!safegh"} {
+		t.Run(identifier, func(t *testing.T) {
+			m := scenario.WithoutAgents(t)
+			root := strings.TrimSpace(m.Must("pwd -P"))
+			m.Write("~/"+store, `{"locations":{"`+root+`":{"tool_approvals":[{"kind":"commands","commandIdentifiers":["`+identifier+`"]}]}}}`)
+			m.Must("safegh install copilot")
+			scenario.ExpectText(t, homeFile(m, store), strings.Replace(want, "safegh", `"safegh"`, 1))
 		})
 	}
 }

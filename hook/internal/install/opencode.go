@@ -2,9 +2,11 @@ package install
 
 import (
 	"cmp"
+	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +26,7 @@ var opencodeSetup = setup{
 	programs: []string{"opencode"},
 	registry: plugin{},
 	allow:    allowOpenCode,
+	link:     linkByHook,
 	advice:   "Restart OpenCode, which loads plugins at start. The plugin needs version 1.18.29 or later.",
 }
 
@@ -39,16 +42,36 @@ type pluginConfig struct {
 	Events  []string `json:"events"`
 }
 
-const pluginConfigStart = "const config = "
+const (
+	pluginConfigStart = "const config = "
+	pluginConfigBlank = "{/* filled in by safegh install */}"
+	// firstPlugin is the digest of the source of the plugin that neither greets nor links gh. It still guards in full.
+	firstPlugin = "42f6e31e74a615af8d053e0dc40323c225369040cd728c2c73a0cfd33cee48a1"
+)
+
+// isFirstPlugin reports whether block holds that plugin, unchanged.
+func (c pluginConfig) isFirstPlugin(block string) bool {
+	var source string
+	for line := range strings.Lines(block) {
+		isMarkerOrHeading := strings.HasPrefix(line, "// safegh: ") || line == pluginHeading
+		if !isMarkerOrHeading {
+			source += line
+		}
+	}
+	source = strings.Replace(source, string(loose.Marshal(c)), pluginConfigBlank, 1)
+	source = strings.Replace(source, `["opencode", `, `["hook", "opencode", `, 1)
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(source))) == firstPlugin
+}
+
+// pluginHeading is for people, and for agents.CountHooks.
+const pluginHeading = "// Runs `safegh hook opencode` before every tool call.\n"
 
 func (c pluginConfig) source() string {
-	// The first line is for people, and for agents.CountHooks.
-	const heading = "// Runs `safegh hook opencode` before every tool call.\n"
-	source := strings.Replace(pluginSource, "{/* filled in by safegh install */}", string(loose.Marshal(c)), 1)
+	source := strings.Replace(pluginSource, pluginConfigBlank, string(loose.Marshal(c)), 1)
 	if filepath.Base(c.Program) == program.Hook {
 		source = strings.Replace(source, `["hook", `, `[`, 1)
 	}
-	return heading + source
+	return pluginHeading + source
 }
 
 func (p plugin) add(j *job, f *settings.File) {
@@ -73,7 +96,7 @@ func (plugin) find(j *job, f *settings.File) []registration {
 		words := hookCommand(config.Program, j.Name, name)
 		found = append(found, registration{
 			event: name, words: words, line: printable.Command(words...),
-			partial: !strings.Contains(f.Block(), config.source()),
+			partial: !strings.Contains(f.Block(), config.source()) && !config.isFirstPlugin(f.Block()),
 		})
 	}
 	return found

@@ -39,7 +39,7 @@ async function guard(event) {
 
 // Other events never block.
 async function forward(name, event) {
-  if (config.events.includes(name)) await call(name, event).catch(() => {});
+  if (config.events.includes(name)) return call(name, event).catch(() => {});
 }
 
 export default {
@@ -52,11 +52,28 @@ export default {
       if (sessionID) sessions.add(sessionID);
       return { sessionID, directory };
     };
+    // The answer to a session's start. A resumed session has no such event, and starts when it is first needed.
+    const starts = new Map();
+    const start = (sessionID) => {
+      if (sessionID && !starts.has(sessionID)) starts.set(sessionID, forward("session.created", about(sessionID)));
+      return starts.get(sessionID);
+    };
     return {
+      async "experimental.chat.system.transform"({ sessionID }, { system }) {
+        const context = (await start(sessionID))?.context;
+        // Some models take only one system message.
+        if (context) system.push([system.pop(), context].filter(Boolean).join("\n\n"));
+      },
+      async "shell.env"({ sessionID }, { env }) {
+        const path = (await start(sessionID))?.path;
+        if (path) env.PATH = [path, env.PATH ?? process.env.PATH].filter(Boolean).join(":");
+      },
       "tool.execute.before": ({ tool, sessionID, callID }, { args }) => guard({ ...about(sessionID), tool, callID, args }),
       "chat.message": ({ sessionID }) => forward("chat.message", about(sessionID)),
       async event({ event: { type, properties } }) {
-        if (config.events.includes(type)) await forward(type, about(properties?.sessionID ?? properties?.info?.id));
+        const sessionID = properties?.sessionID ?? properties?.info?.id;
+        if (type === "session.created") await start(sessionID);
+        else if (config.events.includes(type)) await forward(type, about(sessionID));
       },
       async dispose() {
         await Promise.all([...sessions].map((sessionID) => forward("dispose", { sessionID, directory })));

@@ -28,15 +28,21 @@ func allowOpenCode(j *job) {
 		layers = j.layers(openCodeConfigs, openCodeConfigs)
 	}
 	editable := layers[len(layers)-len(openCodeConfigs):]
+	decider, action := shellDefault(layers)
+	allowsAll := decider == nil || action == allowAction
 	for _, f := range editable {
-		twinOpenCode(j, f)
+		restrictedEarlier := slices.ContainsFunc(layers[:slices.Index(layers, f)], func(earlier *settings.File) bool {
+			_, found := restrictionOnSafegh(earlier)
+			return found
+		})
+		dropOrphanedAllows(j, f)
+		twinOpenCode(j, f, !allowsAll && !restrictedEarlier)
 		if f.Err() != nil {
 			f.Refuse(nil) // to have it reported
 		}
 	}
 
-	decider, action := shellDefault(layers)
-	if decider == nil || action == allowAction {
+	if allowsAll {
 		return
 	}
 	if action == denyAction {
@@ -124,7 +130,8 @@ func addAllowRules(f *settings.File, prefixes []string) {
 }
 
 // twinOpenCode puts a twin right after each rule that restricts gh, and after each later exception to one.
-func twinOpenCode(j *job, f *settings.File) {
+// With everyAllow, the other rules that allow gh get one too.
+func twinOpenCode(j *job, f *settings.File, everyAllow bool) {
 	var (
 		twins            []string
 		ghRestricted     bool // by a rule so far
@@ -135,7 +142,8 @@ func twinOpenCode(j *job, f *settings.File) {
 		restricts := action != allowAction
 		twin, isForGh := twinOf(pattern)
 		if !isForGh {
-			isUsersForSafegh := strings.HasPrefix(pattern, "safegh") && !slices.Contains(twins, pattern)
+			coversGhToo := strings.IndexAny(pattern, "*?") == 0
+			isUsersForSafegh := mayCoverSafegh(pattern) && !coversGhToo && !slices.Contains(twins, pattern)
 			if isUsersForSafegh && restricts {
 				safeghRestricted = true
 			}
@@ -143,9 +151,11 @@ func twinOpenCode(j *job, f *settings.File) {
 		}
 		if restricts {
 			ghRestricted = true
+		} else if twin, isForGh = allowingTwinOf(pattern); !isForGh {
+			continue
 		}
 		mayLoosenUsersRule := safeghRestricted && action != denyAction
-		if ghRestricted && action != "" && !mayLoosenUsersRule {
+		if isNeeded := ghRestricted || everyAllow; isNeeded && action != "" && !mayLoosenUsersRule {
 			twins = append(twins, twin)
 			placeTwin(j, f, pattern, twin, action)
 		}
@@ -160,6 +170,23 @@ func placeTwin(j *job, f *settings.File, original, twin, action string) {
 	}
 	if f.Get(path...) == nil {
 		f.DefaultAfter(original, path, action)
-		j.twinned(f, action+" for "+twin)
+		if action == allowAction {
+			j.twinnedAllow(f, action+" for "+twin)
+		} else {
+			j.twinned(f, action+" for "+twin)
+		}
+	}
+}
+
+// dropOrphanedAllows removes each twin that allows, once its original is gone. The one
+// for all of safegh stays, since --allow all may have added it.
+func dropOrphanedAllows(j *job, f *settings.File) {
+	for _, pattern := range f.Keys(shellRules()...) {
+		path := shellRules().To(pattern)
+		isOwn := pattern == "safegh *" || slices.Contains(j.prefixes(), strings.TrimSuffix(pattern, " *"))
+		isTwin := !isOwn && f.Get(path...) == allowAction && f.Added(path)
+		if isTwin && f.Get(shellRules().To(strings.TrimPrefix(pattern, "safe"))...) == nil {
+			f.Remove(path)
+		}
 	}
 }

@@ -10,11 +10,12 @@ import (
 )
 
 // A Twin says of safegh what one of the user's rules says of gh. Without it
-// safegh would be a way around that rule, or be kept in a sandbox that gh may leave.
+// safegh would be a way around that rule, or meet a prompt or a sandbox that gh is spared.
 type Twin struct {
 	Rule    string
 	Source  string // the file with the rule for gh
 	Project bool   // it takes an install in the checkout
+	Allows  bool   // it only spares a prompt
 }
 
 // A ruleList is a setting that lists command patterns, all of which count, whatever their order and file.
@@ -22,6 +23,16 @@ type ruleList struct {
 	path          settings.Path
 	tools         []string // whose names may wrap a pattern, as in Bash(gh *)
 	user, project []string // the files that can have it
+	allows        bool     // it skips the prompt, and yields to the lists that restrict
+}
+
+func (list ruleList) allowing() ruleList {
+	list.allows = true
+	return list
+}
+
+func (list ruleList) patterns(f *settings.File) []string {
+	return object{"list": f.Get(list.path...)}.Texts("list")
 }
 
 // twinOf respells a pattern such as "gh pr *", or "TOOL(gh:*)" for one of tools, if it is about gh.
@@ -38,8 +49,23 @@ func twinOf(pattern string, tools ...string) (twin string, ok bool) {
 	return opening + "safegh" + rest, true
 }
 
+// allowingTwinOf is twinOf for a pattern that allows. "safegh*" would also match safegh-run, which runs anything.
+func allowingTwinOf(pattern string, tools ...string) (twin string, ok bool) {
+	twin, ok = twinOf(pattern, tools...)
+	opening, rest, _ := strings.Cut(twin, "safegh")
+	if !ok || !strings.HasPrefix(rest, "*") {
+		return twin, ok
+	}
+	allowsAll := rest == "*" || rest == "*)"
+	return opening + "safegh " + rest, allowsAll
+}
+
+func (j *job) twinnedAllow(source *settings.File, rule string) {
+	j.twins = append(j.twins, Twin{Rule: rule, Source: source.Path, Project: j.Project, Allows: true})
+}
+
 func (j *job) twinned(source *settings.File, rule string) {
-	j.twins = append(j.twins, Twin{rule, source.Path, j.Project})
+	j.twins = append(j.twins, Twin{Rule: rule, Source: source.Path, Project: j.Project})
 }
 
 // addRules adds the allow rules and the twins.
@@ -55,13 +81,17 @@ func (j *job) addRules() {
 // twinList puts each twin beside its original. A checkout's rules never reach the
 // user's files, since anyone can ship them, but the user's hold in a project too.
 func (j *job) twinList(list ruleList) {
+	if list.allows {
+		j.twinAllowList(list)
+		return
+	}
 	user, project := j.layers(list.user, nil), []*settings.File(nil)
 	if j.Project {
 		if project = j.layers(nil, list.project); len(project) == 0 {
 			return
 		}
 	}
-	patterns := func(f *settings.File) []string { return object{"list": f.Get(list.path...)}.Texts("list") }
+	patterns := list.patterns
 	layers := slices.Concat(user, project)
 	for _, source := range layers {
 		home := source
@@ -77,6 +107,23 @@ func (j *job) twinList(list ruleList) {
 			if ok && !slices.ContainsFunc(layers, func(f *settings.File) bool { return slices.Contains(patterns(f), twin) }) {
 				home.Include(list.path, twin)
 				j.twinned(source, twin+" in "+list.path.String())
+			}
+		}
+	}
+}
+
+// twinAllowList keeps each twin in the file of its original, and for no longer, so that it allows no more than that.
+func (j *job) twinAllowList(list ruleList) {
+	files := j.layers(list.user, nil)
+	if j.Project {
+		files = j.layers(nil, list.project)
+	}
+	for _, f := range files {
+		f.DropOrphans(list.path)
+		for _, pattern := range list.patterns(f) {
+			if twin, ok := allowingTwinOf(pattern, list.tools...); ok && !slices.Contains(list.patterns(f), twin) {
+				f.IncludeFor(list.path, twin, pattern)
+				j.twinnedAllow(f, twin+" in "+list.path.String())
 			}
 		}
 	}
@@ -129,7 +176,7 @@ func without(twins, others []Twin) []Twin {
 	})
 }
 
-// noteTwins says which were added, and which of the checkout's this install leaves.
+// noteTwins says which were added, and which of the checkout's restrictions this install leaves.
 func (j *job) noteTwins() {
 	for _, twin := range j.twins {
 		j.note("A rule for gh in %s now holds for safegh too: %s", twin.Source, twin.Rule)
@@ -138,6 +185,9 @@ func (j *job) noteTwins() {
 		return
 	}
 	for _, twin := range without(j.MissingTwins(j.Target), j.twins) {
+		if twin.Allows {
+			continue
+		}
 		j.note("A rule for gh in %s does not hold for safegh. This adds %s: safegh install %s --project", twin.Source,
 			twin.Rule, j.Name)
 	}

@@ -77,7 +77,11 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 			"The same call may pass if it is tried again, or in smaller parts. "+
 				"The user can check the set-up with: safegh doctor")
 	}
-	if err := write(out, exchange.Answer(r.decision)); err != nil {
+	answer := exchange.AnswerAndGreet
+	if err != nil { // safegh may be what is missing
+		answer = exchange.Answer
+	}
+	if err := write(out, answer(r.decision)); err != nil {
 		return err
 	}
 	record(exchange.Event, r.decision)

@@ -60,7 +60,7 @@ func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
 	case "grant":
 		return len(cmd.Args) > 1 // alone, it lists the grants
 	case "install":
-		return args.Has("--allow")
+		return args.Has("--allow", "--no-link")
 	case "host-limits":
 		return args.Has("--remove")
 	case "guard":

@@ -40,6 +40,8 @@ type addition struct {
 	Kind  string `json:"kind"`
 	Path  Path   `json:"path"` // of keys only
 	Value any    `json:"value,omitempty"`
+	// For is the element of the same list for whose sake this one was added, if any.
+	For any `json:"for,omitempty"`
 }
 
 // The kinds of addition, and when each is taken back.

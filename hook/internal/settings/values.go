@@ -131,12 +131,34 @@ func (f *File) Include(path Path, value any) {
 	}
 }
 
+// IncludeFor is Include for a value that belongs in the list only while original is there.
+func (f *File) IncludeFor(path Path, value, original any) {
+	if index(ensure(f, path, []any{}), value) < 0 {
+		f.Append(path, value)
+		f.keep(addition{Kind: element, Path: path, Value: value, For: original})
+	}
+}
+
+// DropOrphans takes back each value of IncludeFor's whose original has left the list at path.
+func (f *File) DropOrphans(path Path) {
+	list, _ := f.Get(path...).([]any)
+	var kept []addition
+	for _, a := range f.record.Added {
+		if isOrphan := a.For != nil && same(a.Path, path) && index(list, a.For) < 0; isOrphan {
+			f.takeBack(a)
+		} else {
+			kept = append(kept, a)
+		}
+	}
+	f.record.Added = kept
+}
+
 // Default sets the member at path unless it has a value.
 func (f *File) Default(path Path, value any) { f.setDefault(member, path, value) }
 
 // Added reports whether the member at path is as Default made it, in this run or an earlier one.
 func (f *File) Added(path Path) bool {
-	now := addition{member, path, f.Get(path...)}
+	now := addition{Kind: member, Path: path, Value: f.Get(path...)}
 	return slices.ContainsFunc(f.record.Added, func(a addition) bool { return same(a, now) })
 }
 
@@ -199,7 +221,10 @@ func describe(value any) string {
 }
 
 func (f *File) note(kind string, path Path, value any) {
-	a := addition{kind, path, value}
+	f.keep(addition{Kind: kind, Path: path, Value: value})
+}
+
+func (f *File) keep(a addition) {
 	if !slices.ContainsFunc(f.record.Added, func(old addition) bool { return same(old, a) }) {
 		f.record.Added = append(slices.Clip(f.record.Added), a)
 	}
