@@ -28,7 +28,7 @@ func runWithoutAgents(t *testing.T, cases []scenario.Case) {
 
 func TestInstallOpensSandboxesToTheStateFolderAlone(t *testing.T) {
 	runWithoutAgents(t, []scenario.Case{
-		{Name: "Claude Code", Line: claudeSandboxOn + "safegh install claude && cat ~/.claude/settings.json && test -d ~/.local/state/safegh && safegh doctor",
+		{Name: "Claude Code", Line: claudeSandboxOn + "safegh install claude | grep -v claude.sh && cat ~/.claude/settings.json && test -d ~/.local/state/safegh && safegh doctor",
 			Says:  scenario.Says("sandbox.filesystem.allowWrite", `/.local/state/safegh"]`, "its sandbox can write the state folder"),
 			Omits: scenario.Says("excludedCommands", "UnixSockets", "allowedDomains", ".local/share")},
 		{Name: "nothing is switched on", Line: "safegh install claude codex >~/out && cat ~/.claude/settings.json ~/.codex/config.toml ~/.codex/rules/*",
@@ -38,10 +38,10 @@ func TestInstallOpensSandboxesToTheStateFolderAlone(t *testing.T) {
 		{Name: "taken back from an edited file", Before: codexSandboxOn + "safegh install codex && echo '# later' >>~/.codex/config.toml",
 			Line: "safegh uninstall >~/out && cat ~/.codex/config.toml", Says: scenario.Says("# mine\nnetwork_access = true\n# later\n")},
 		{Name: "an own entry stays", Before: codexSandboxOn + `echo "writable_roots = ['~/.local/state']" >>~/.codex/config.toml`,
-			Line: "safegh install codex && safegh uninstall && cat ~/.codex/config.toml",
+			Line: "safegh install codex --no-link && safegh uninstall && cat ~/.codex/config.toml",
 			Says: scenario.Says("true\nwritable_roots = ['~/.local/state']\n"), Omits: scenario.Says("config.toml")},
 		{Name: "a checkout hides no list", Before: codexSandboxOn + `echo "writable_roots = ['/opt']" >>~/.codex/config.toml`,
-			Line: "safegh install codex --project && test ! -e .codex/config.toml", Says: scenario.Says("This adds it: safegh install codex")},
+			Line: "safegh install codex --project --no-link && test ! -e .codex/config.toml", Says: scenario.Says("This adds it: safegh install codex")},
 		{Name: "a permission profile", Before: `mkdir -p ~/.codex; echo 'default_permissions = "mine"' >~/.codex/config.toml`,
 			Line: "safegh install codex && ! grep writable ~/.codex/config.toml", Says: scenario.Says(`profile "mine"`)},
 		{Name: "one folder for state and data", Line: "XDG_DATA_HOME=$XDG_STATE_HOME safegh install claude && ! grep allowWrite ~/.claude/settings.json",
