@@ -85,6 +85,9 @@ func SafeghWrites(cmd *shell.Command) bool {
 	return !slices.Contains(texts, "--dry-run") && ghEffect(cmd) == Writes
 }
 
+// SafeghMayWrite reports whether cmd is a run of safegh of which only the gate will know whether it writes.
+func SafeghMayWrite(cmd *shell.Command) bool { return SafeghAsGh(cmd) && ghEffect(cmd) == MayWrite }
+
 // SafeghAsGh reports whether cmd is a run of safegh that does a job of gh's, and not one of its own.
 func SafeghAsGh(cmd *shell.Command) bool {
 	if cmd.Name != "safegh" {

@@ -24,14 +24,17 @@ func discardedOutput(c *call) *finding {
 			return nil
 		}
 		name := "git push"
-		if programs.SafeghWrites(cmd) {
+		// A hint must also do for a command that turns out to write, which the gate would then refuse.
+		mayMeetGate := c.isHint && !cmd.Masked && programs.SafeghMayWrite(cmd)
+		if programs.SafeghWrites(cmd) || mayMeetGate {
 			name = "safegh " + show(programs.GhCommand(cmd))
 		} else if _, isPush := programs.PushArgs(cmd); !isPush {
 			return nil
 		}
 		f := found(name+" writes, and "+what+", so a failure or a wrong target would go unseen").
 			mendedBy("It passes with its result shown", showResult(cmd)...).
-			otherwise("It passes with its output shown, in a file or in a pipe, and with nothing that turns a failure into success.")
+			otherwise("It passes with its output shown, in a file or in a pipe, " +
+				"and with nothing that turns a failure into success.")
 		if canBeSilent(cmd) {
 			f.offer(decision.Way{Says: "--silent leaves out the answer of `api`, and still shows a failure."})
 		}

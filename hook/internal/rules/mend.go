@@ -29,7 +29,9 @@ func (c *call) word(f *finding) *decision.Decision {
 	slices.SortStableFunc(ways, func(a, b decision.Way) int { return place(a) - place(b) })
 	for _, way := range ways {
 		way.Says = elide(way.Says)
-		d.Offer(way)
+		if !slices.Contains(d.Ways, way) {
+			d = d.Offer(way)
+		}
 	}
 	return d
 }
@@ -98,7 +100,8 @@ func (c *call) edited(edits []shell.Edit) *call {
 	return c.withLine(line)
 }
 
-// withLine returns the same call with another line, or nil if less of that can be read. Its effects are never carried out.
+// withLine returns the same call with another line, or nil if less of that can be read.
+// Its effects are never carried out.
 func (c *call) withLine(line string) *call {
 	e := c.Event
 	e.Call.Shell = line

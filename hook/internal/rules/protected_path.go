@@ -23,7 +23,8 @@ func protectedPath(c *call) *finding {
 		for _, ch := range c.changes() {
 			if ch.removes && slices.ContainsFunc(ch.area, p.reachedBy) {
 				return found("this would delete or move "+show(ch.path)+", and the user's policy protects "+pattern,
-					"Paths that are spelled out, and that neither hold it nor lie in it, pass.").offer(liftRule(decision.ProtectedPath))
+					"Paths that are spelled out, and that neither hold it nor lie in it, pass.").
+					offer(liftRule(decision.ProtectedPath))
 			}
 		}
 	}

@@ -37,7 +37,8 @@ func addsArguments(cmd *shell.Command) bool {
 // toAPI returns the edits that put `safegh api` in the place of another client's command.
 func toAPI(cmd *shell.Command, r programs.Request) []shell.Edit {
 	body, ok := apiBody(r)
-	command := strings.Join(slices.Concat([]string{"safegh api -X", printable.Command(r.Method), apiEndpoint(cmd, r)}, body), " ")
+	words := []string{"safegh api -X", printable.Command(r.Method), apiEndpoint(cmd, r)}
+	command := strings.Join(append(words, body...), " ")
 	if !ok || strings.Contains(command, shell.Unknown) {
 		return nil
 	}

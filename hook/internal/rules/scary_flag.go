@@ -25,7 +25,8 @@ func scaryFlag(c *call) *finding {
 			return nil
 		}
 		return found("the name of "+show(setting)+" is a warning, and is meant for a person to read",
-			"The command passes without it. If it is needed, the user can say so, or run it themselves.").offer(liftRule(decision.ScaryFlag))
+			"The command passes without it. If it is needed, the user can say so, or run it themselves.").
+			offer(liftRule(decision.ScaryFlag))
 	}
 	for _, setting := range c.Exported {
 		if f := check(setting); f != nil {

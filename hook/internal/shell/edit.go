@@ -81,7 +81,9 @@ func (s Span) Drop() Edit {
 	if continued, ok := strings.CutSuffix(before, "\\\n"); ok {
 		before = strings.TrimRight(continued, " \t")
 	}
-	if !strings.HasSuffix(before, `\`) { // which would make the first blank part of a word
+	blankIsEscaped := strings.HasSuffix(before, `\`)
+	redirectionFollows := strings.IndexAny(s.in.text[s.end:], "<>") == 0 // which would take a number before it for its own
+	if !blankIsEscaped && !redirectionFollows {
 		s.start = len(before)
 	}
 	return Edit{At: s}

@@ -18,7 +18,7 @@ func (w *walker) shell(f frame, c *Command) {
 	args := Syntax{Flags: "-o= -O= --rcfile= --init-file=", Stops: true}.Read(words)
 	args.Operands = c.Args[len(c.Args)-len(args.Operands):]
 	f = f.subshell()
-	f.traces, f.exitsOnError = asksForTrace(args), asksToExit(args)
+	f.traces, f.exitsOnError = asksForTrace(args), f.exitsOnError || asksToExit(args)
 	switch {
 	case args.Has("-n", "--version", "--help"):
 	case args.Has("-c", "--command"):
