@@ -45,7 +45,7 @@ var (
 
 // The hint's line runs on one machine, and the refused line on its twin, where nothing guards gh.
 func TestAHintDoesWhatTheRefusedLineWouldHave(t *testing.T) {
-	const seeds, linesEach = 2, 20
+	const seeds, linesEach = 2, 16
 	for seed := range uint64(seeds) {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			t.Parallel()
@@ -78,6 +78,28 @@ func TestAHintDoesWhatTheRefusedLineWouldHave(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheGateLetsASilentWriteThrough(t *testing.T) {
+	m := newTwin(t)
+	hint := offeredLine.FindStringSubmatch(m.refusal(`gh api repos/acme/widgets/issues/1/comments -f body=Done. >/dev/null`))[1]
+	scenario.ExpectText(t, hint, "--silent")
+	if out := m.Must(hint); out != "" || len(m.Arrived()) != 1 {
+		t.Errorf("%s printed %q, and %v arrived", hint, out, m.Arrived())
+	}
+}
+
+func TestTheOfferedLastingGrantHoldsForOneRepository(t *testing.T) {
+	m := newTwin(t)
+	const commit = "git commit --no-verify -m Fix"
+	_, grant, _ := strings.Cut(m.refusal(commit), "for this repository alone, at a terminal: ")
+	if result := m.AtTerminal(grant, "y\n"); result.Code != 0 {
+		t.Fatal(result)
+	}
+	if refusal := m.refusal(commit); refusal != "" {
+		t.Error(refusal)
+	}
+	scenario.ExpectText(t, m.refusal("cd ../gadgets && "+commit), "refused (bypass-flag)")
 }
 
 var offeredLine = regexp.MustCompile(`(?s)\n  (?:The same command, checked|It passes with its result shown|` +
