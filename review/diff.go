@@ -91,10 +91,8 @@ func (n *Note) locate(pr *PullRequest, files []*github.CommitFile) error {
 	switch {
 	case fitting[0].GetPatch() == "":
 		reason = "GitHub shows no lines of " + n.Path + ": it is binary, too large, or only renamed"
-		return decision.Refuse(decision.NotInDiff, reason).Offer(decision.Way{
-			Says:    "This posts the text as a comment on the whole pull request",
-			Command: pr.command("comment", "--body", "`"+n.Path+"`: "+n.Body),
-		})
+		return decision.Refuse(decision.NotInDiff, reason,
+			"A comment on the whole pull request, which safegh pr comment posts, can name it.")
 	case len(hunks) == 0:
 		return decision.Refuse(decision.NotInDiff, reason,
 			"The file has lines only on the other side of the diff, which --side picks.")

@@ -8,6 +8,8 @@ import (
 
 	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/dev/scenario"
+	"github.com/safegh/safegh/internal/locate"
+	"github.com/safegh/safegh/internal/login"
 )
 
 // follows runs the hint that holds marker, and checks which writes arrive and that they hold each text.
@@ -116,4 +118,30 @@ func TestHintsKeepTheCommandsMeaning(t *testing.T) {
 		{Line: "safegh api repos/acme/widgets/issues/1/comments -f body=Thanks --silent", Writes: "POST"},
 		{Direct: true, Line: "safegh issue close 1 --comment @~/why.md", Rule: "bad-body", Says: scenario.Says(`--comment "$(cat "$HOME"/why.md)"`)},
 	})
+}
+
+// Each type's read returns the node's ID, from any folder.
+func TestReadsOfNodes(t *testing.T) {
+	m := scenario.NewMachine(t)
+	widgets := m.GitHub.Repo("acme/widgets")
+	nodes := []*fakegithub.Node{
+		m.GitHub.Account("acme"), m.GitHub.Account("mona"), widgets, widgets.List("releases")[0], widgets.List("refs")[0],
+		m.GitHub.AddReview("acme/widgets", 7, "mona", "COMMENTED", "Looks fine."),
+		m.GitHub.Threads("acme/widgets", 7)[3].Comments[1].Node,
+	}
+	const site = login.Site(fakegithub.Host)
+	finder := locate.On(site, site.Client("token "+fakegithub.Token, m.GitHub.Transport()))
+	for _, node := range nodes {
+		found, err := finder.Nodes(t.Context(), []string{node.ID})
+		scenario.Check(t, err)
+		scenario.ExpectText(t, m.Must("cd / && "+found[node.ID].Read()), node.ID)
+	}
+}
+
+func TestCheckAfterAnUnknownOutcomeReadsTheSameBranch(t *testing.T) {
+	scenario.RunEverywhere(t, []scenario.Case{{
+		Line:   "safegh api -X PUT 'repos/acme/widgets/contents/a%23b.txt' -f message=Add -f content=eA== -f branch=feature/x",
+		Faults: scenario.Faults(fakegithub.Fault{Method: "PUT", Status: 502}),
+		Code:   5, Says: scenario.Says("safegh api 'repos/acme/widgets/contents/a%23b.txt?ref=feature%2Fx'"),
+	}})
 }
