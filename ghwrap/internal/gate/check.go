@@ -105,7 +105,7 @@ func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
 		}
 		record.weigh(in.Scope.Policy, check.Rule(&in.Case))
 		if record.Refusal != nil && check.advise != nil {
-			record.Refusal.Offer(check.advise(ctx, in)...)
+			record.Refusal = record.Refusal.Offer(check.advise(ctx, in)...)
 		}
 	}
 }

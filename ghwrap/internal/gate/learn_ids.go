@@ -32,7 +32,7 @@ func learnUnconfirmed(ctx context.Context, in *inquiry, counts func(write.ID) bo
 	var lookups sync.WaitGroup
 	defer lookups.Wait()
 	ahead := *in
-	lookups.Go(func() { learnPlaces(ctx, &ahead) })
+	lookups.Go(func() { _ = learnPlaces(ctx, &ahead) }) // that check learns of a failure for itself
 
 	in.doubts = map[string]string{}
 	in.Unseen = slices.DeleteFunc(slices.Clone(in.Unseen), func(id write.ID) bool {

@@ -67,7 +67,10 @@ func TestHintsOnTypedIDs(t *testing.T) {
 		m.Setenv("LABEL", m.GitHub.Repo("acme/widgets").List("labels")[1].ID)
 	}
 	scenario.RunEverywhere(t, []scenario.Case{
-		{Name: "reply and resolve", Line: typed(reply("$OWN_THREAD") + resolve), Rule: "literal-id", Then: follows("no ID", replied+" resolveReviewThread", "It's guarded.")},
+		{
+			Name: "reply and resolve", Line: typed(reply("$OWN_THREAD") + resolve), Rule: "literal-id",
+			Then: follows("no ID", replied+" resolveReviewThread", "It's guarded."),
+		},
 		{
 			Name: "a dry run stays one", Line: strings.Replace(typed(reply("$OWN_THREAD")+resolve), "safegh", "safegh --dry-run", 1),
 			Rule: "literal-id", Then: follows("no ID", ""),
