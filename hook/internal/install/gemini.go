@@ -11,9 +11,12 @@ import (
 func init() { setups[&agents.Gemini] = &geminiSetup }
 
 var geminiSetup = setup{
-	title:        "Gemini CLI",
-	programs:     []string{"gemini"},
-	registry:     &entries{handler: handler{Type: "command", Name: "safegh", Timeout: timeoutSeconds * 1000}, grouped: true},
+	title:    "Gemini CLI",
+	programs: []string{"gemini"},
+	registry: &entries{
+		handler: handler{Type: "command", Name: "safegh", Timeout: timeoutSeconds * 1000},
+		grouped: true,
+	},
 	rejects:      []settings.Liberty{settings.ByteOrderMark, settings.TrailingComma},
 	allow:        allowGemini,
 	lists:        []ruleList{geminiList("exclude")},

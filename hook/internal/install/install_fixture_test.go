@@ -27,7 +27,12 @@ func installedEarlier(m *scenario.Machine, fixture, dir string) (original map[st
 	}
 	checkout, err := filepath.EvalSymlinks(m.Checkout)
 	scenario.Check(m.T, err)
-	expand := strings.NewReplacer("@HOME@", m.Home, "@CHECKOUT@", checkout, fixtureFolder, dir).Replace
+	pairs := []string{"@HOME@", m.Home, "@CHECKOUT@", checkout, fixtureFolder, dir}
+	digest := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+	for _, text := range files { // a file that names the home folder does not count as edited for that
+		pairs = append(pairs, digest(text), digest(strings.ReplaceAll(text, "@HOME@", m.Home)))
+	}
+	expand := strings.NewReplacer(pairs...).Replace
 	for name, text := range files {
 		if name, ok := strings.CutPrefix(name, "before "); ok {
 			m.Write(name, text)
@@ -35,8 +40,9 @@ func installedEarlier(m *scenario.Machine, fixture, dir string) (original map[st
 	}
 	original = settingsTree(m, false)
 	for name, text := range files {
-		if receipt, ok := strings.CutPrefix(expand(name), "receipt "); ok {
-			name = fmt.Sprintf("~/.local/state/safegh/installed/%.40s-%.6x.json", url.PathEscape(receipt), sha256.Sum256([]byte(receipt)))
+		if kind, receipt, ok := strings.Cut(expand(name), "receipt "); ok {
+			folder := map[string]string{"": "state", "data ": "share"}[kind]
+			name = fmt.Sprintf("~/.local/%s/safegh/installed/%.40s-%.6x.json", folder, url.PathEscape(receipt), sha256.Sum256([]byte(receipt)))
 		}
 		if !strings.HasPrefix(name, "before ") {
 			m.Write(name, expand(text))

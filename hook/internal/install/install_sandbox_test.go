@@ -28,7 +28,8 @@ func runWithoutAgents(t *testing.T, cases []scenario.Case) {
 
 func TestInstallOpensSandboxesToTheStateFolderAlone(t *testing.T) {
 	runWithoutAgents(t, []scenario.Case{
-		{Name: "Claude Code", Line: claudeSandboxOn + "safegh install claude | grep -v claude.sh && cat ~/.claude/settings.json && test -d ~/.local/state/safegh && safegh doctor",
+		{Name: "Claude Code", Line: claudeSandboxOn + "safegh install claude | grep -v claude.sh && cat ~/.claude/settings.json && " +
+			"test -d ~/.local/state/safegh && safegh doctor",
 			Says:  scenario.Says("sandbox.filesystem.allowWrite", `/.local/state/safegh"]`, "its sandbox can write the state folder"),
 			Omits: scenario.Says("excludedCommands", "UnixSockets", "allowedDomains", ".local/share")},
 		{Name: "nothing is switched on", Line: "safegh install claude codex >~/out && cat ~/.claude/settings.json ~/.codex/config.toml ~/.codex/rules/*",
