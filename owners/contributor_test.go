@@ -117,6 +117,11 @@ func TestConversation(t *testing.T) {
 func TestConversationNeedsItsCheckout(t *testing.T) {
 	const comment = "safegh pr comment 20 -R stranger/widgets --body 'Rebased on main.'"
 	scenario.Run(t, []scenario.Case{
+		{
+			Name: "a reply to a number that plain gh read", Before: toFork, Writes: "POST",
+			Setup: func(m *scenario.Machine) { contribute(m); m.Policy("") },
+			Line:  restAPI + "pulls/20/comments/$THEIR_NUMBER/replies -f body=Done.",
+		},
 		{Name: "no checkout", Setup: contribute, Line: "cd ~ && " + comment, Rule: "no-checkout"},
 		{Name: "a clone of another", Setup: contribute, Before: "git remote set-url origin https://github.com/stranger/moved", Line: comment, Rule: "foreign-owner"},
 		{Name: "a broker", Setup: contribute, Before: toFork, Serve: []string{"--allow", "mona"}, Line: comment, Rule: "foreign-owner"},
@@ -173,7 +178,10 @@ func TestOnlyTypedIDsAreNamed(t *testing.T) {
 	scenario.RunEverywhere(t, []scenario.Case{
 		{Line: "safegh issue comment 1 -R stranger/widgets --body Thanks", Rule: "foreign-owner", Omits: scenario.Says("I_kw")},
 		{Before: scenario.SeeForeign, Line: scenario.CommentOn + "$FOREIGN_PR", Rule: "foreign-owner", Says: scenario.Says("the PullRequest PR_kw")},
-		{Line: scenario.Comment, Faults: scenario.Faults(fakegithub.Fault{Query: "SafeghOwners", Status: 502}), Rule: "unknown-target", Omits: scenario.Says("PR_kw")},
+		{
+			Line: scenario.Comment, Faults: scenario.Faults(fakegithub.Fault{Query: "SafeghOwners", Status: 502}),
+			Rule: "unknown-target", Omits: scenario.Says("PR_kw"),
+		},
 	})
 }
 
@@ -212,7 +220,10 @@ func TestWithoutGraphQL(t *testing.T) {
 		{Name: "@me", Policy: `allow = ["@me"]`, Faults: limited, Line: "safegh api repos/mona/widgets/labels -f name=urgent", Writes: "POST"},
 		{Name: "an open branch", Faults: limited, Line: "safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x", Writes: "DELETE"},
 		{Name: "a head", Faults: limited, Line: "safegh api -X PUT repos/acme/widgets/pulls/7/update-branch", Writes: "PUT"},
-		{Name: "own pull request", Direct: true, Setup: contribute, Before: toFork, Faults: limited, Line: restAPI + "issues/20/comments -f body=Thanks", Writes: "POST"},
+		{
+			Name: "own pull request", Direct: true, Setup: contribute, Before: toFork, Faults: limited,
+			Line: restAPI + "issues/20/comments -f body=Thanks", Writes: "POST",
+		},
 
 		{Name: "transferred", Faults: limited, Line: "safegh api repos/acme/moved/labels -f name=urgent", Rule: "foreign-owner"},
 		{Name: "only read", Before: toClone, Faults: limited, Line: restAPI + "labels -f name=urgent", Rule: "foreign-owner"},

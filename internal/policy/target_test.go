@@ -17,7 +17,8 @@ func TestParseTarget(t *testing.T) {
 		"stranger/widgets#1":       {"stranger/widgets#1", "github.com/stranger/widgets#01"},
 		"ghes.corp/acme/widgets#7": {"ghes.corp/acme/widgets#7"},
 		"stranger/widgets":         {"https://github.com/stranger/widgets/issues/1", "https://github.com/stranger/widgets#readme"},
-		"":                         {"#1", "stranger#1", "stranger/*#1", "a/b#", "a/b#0", "a/b#-1", "a/b#1#2", "a/b#x", "a/b#99999999999", "a/b/@me", "@me#1", "@me/widgets"},
+		"": {"#1", "stranger#1", "stranger/*#1", "a/b#", "a/b#0", "a/b#-1",
+			"a/b#1#2", "a/b#x", "a/b#99999999999", "a/b/@me", "@me#1", "@me/widgets"},
 	} {
 		for _, s := range spellings {
 			if target, err := policy.ParseTarget(s); target.String() != want || (err != nil) != (want == "") {
@@ -43,7 +44,9 @@ func TestNarrowEntriesOpenNoMore(t *testing.T) {
 
 // A safegh that reads only version 1 refuses version 2, and so cannot take one issue for its repository.
 func TestGrantsHaveTheLowestVersion(t *testing.T) {
-	load(t, nil)
+	if _, refusal := load(t, nil); refusal != nil {
+		t.Fatal(refusal)
+	}
 	expect := func(err error, version string) {
 		t.Helper()
 		text, _ := os.ReadFile(filepath.Join(filepath.Dir(policy.Path()), "grants.json"))

@@ -87,7 +87,10 @@ func TestVersion2OpensWhole(t *testing.T) {
 		t.Fatal(refusal)
 	}
 	widgets := repo.FromFullName(repo.PublicHost, "stranger/widgets")
-	got := []bool{p.AllowsConversation(widgets, 1), p.AllowsConversation(widgets, 2), p.Allows(widgets), p.AllowsViewer("ghes.corp"), p.AllowsViewer(repo.PublicHost)}
+	got := []bool{
+		p.AllowsConversation(widgets, 1), p.AllowsConversation(widgets, 2), p.Allows(widgets),
+		p.AllowsViewer("ghes.corp"), p.AllowsViewer(repo.PublicHost),
+	}
 	if want := []bool{true, false, false, true, false}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
