@@ -106,6 +106,7 @@ func (g *Gate) config() gate.Config {
 		Created: &gate.Recent{Lifetime: 24 * time.Hour},
 		DryRun:  g.opts.DryRun,
 	}
+	config.Caller.TypesNoIDs = g.typesNoIDs
 	config.Caller.Args = func() []string { return g.Args }
 	if config.Lookups == nil {
 		config.Lookups = login.Transport()
@@ -121,7 +122,8 @@ func (g *Gate) config() gate.Config {
 
 	connected := connect.Socket() != ""
 	config.Upstream = broker.Relay{
-		Transport: config.Lookups, Connected: connected, AsGh: g.opts.AsGh, HandBuilt: g.handBuilt,
+		Transport: config.Lookups, Connected: connected, AsGh: g.opts.AsGh,
+		HandBuilt: g.handBuilt, TypesNoIDs: g.typesNoIDs,
 	}
 	if connected { // The broker's policy stands in place of this user's. These are what it cannot see.
 		config.Checks = []gate.Check{discarded, gate.LocalText()}

@@ -30,6 +30,14 @@ func (g *Gate) handBuilt() bool {
 	return group == "api" || group == ""
 }
 
+// typesNoIDs reports whether the command is one of gh's own, which find their node IDs unless a flag gives one.
+func (g *Gate) typesNoIDs() bool {
+	word, _ := g.commandWords()
+	group, isBuiltin := ghargs.Group(word)
+	givesID := slices.ContainsFunc(g.Args, func(arg string) bool { return route.Match("--{id,*-id}{,=*}", arg) })
+	return isBuiltin && group != "api" && group != "extension" && !givesID
+}
+
 // instead says how this command writes to the checkout's repository in place of foreign. It offers that only
 // where gh picked the repository, and the write would mean the same in another: there, number 1 is something else.
 func (g *Gate) instead(c *gate.Case, foreign Name) []decision.Way {

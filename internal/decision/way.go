@@ -19,6 +19,8 @@ type WayKind string
 const (
 	Advice       WayKind = ""              // the caller can take it
 	Route        WayKind = "route"         // a safegh command that does the job of a hand-built request
+	AutoMerge    WayKind = "auto-merge"    // the same merge, once the pull request is ready
+	Mutation     WayKind = "mutation"      // the same mutation, spelled so that it passes
 	Grant        WayKind = "grant"         // the user can take it, at a terminal
 	BrokersGrant WayKind = "brokers-grant" // only the broker's user can
 )

@@ -20,6 +20,8 @@ const (
 	reportHeader = "X-Safegh-Finding"
 	// asGhHeader has a literal ID judged as one in a variable. Any client could move it into one, so it gains nothing.
 	asGhHeader = "X-Safegh-As-Gh"
+	// noIDsHeader has a refusal worded without node IDs.
+	noIDsHeader = "X-Safegh-No-Ids"
 )
 
 func putReport(header http.Header, report gate.Report) {
@@ -37,6 +39,8 @@ type Relay struct {
 	AsGh bool
 	// HandBuilt reports whether the command builds its own requests, which a broker assumes of all.
 	HandBuilt func() bool
+	// TypesNoIDs is that of the [gate.Caller].
+	TypesNoIDs func() bool
 }
 
 // request returns a copy of r's, with what a broker should know of this client.
@@ -44,6 +48,9 @@ func (relay Relay) request(r *write.Request) *http.Request {
 	req := r.HTTP.Clone(r.HTTP.Context())
 	if relay.Connected && relay.AsGh {
 		req.Header.Set(asGhHeader, "1")
+	}
+	if relay.Connected && relay.TypesNoIDs() {
+		req.Header.Set(noIDsHeader, "1")
 	}
 	return req
 }

@@ -35,11 +35,13 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 		ids = gate.SeenIDs
 	}
 	req.Header.Del(asGhHeader)
+	typesNoIDs := req.Header.Get(noIDsHeader) != ""
+	req.Header.Del(noIDsHeader)
 	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(uid)}
 	v.gate = gate.New(gate.Config{
 		Checks:   b.checks(ids, dryRun),
 		Scope:    b.scope,
-		Caller:   gate.Caller{UID: &uid, Instead: routesInstead},
+		Caller:   gate.Caller{UID: &uid, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs }},
 		Store:    new(gate.StateFolder),
 		Upstream: gate.Direct{RoundTripper: door.Send(v.toGitHub)},
 		Lookups:  b.upstream,

@@ -35,6 +35,8 @@ type Caller struct {
 	Environ []string
 	// Args returns the command line, without the program's name.
 	Args func() []string
+	// TypesNoIDs, if set, reports whether the node IDs in a write would mean nothing to the caller.
+	TypesNoIDs func() bool
 	// Stat looks at the caller's files.
 	Stat func(name string) (fs.FileInfo, error)
 	// Instead returns the ways to write to what was probably meant, in place of a foreign repository.

@@ -50,7 +50,6 @@ func (g *Gate) Refuse(ctx context.Context, action, target string, refusal *decis
 // refuse journals a record's refusal and returns it. It stands even if the journal fails.
 func (g *Gate) refuse(ctx context.Context, record *Record) error {
 	record.Refusal = g.withOwnFlags(record.Refusal)
-	record.Refusal.Reason = g.config.Caller.withoutUntypedIDs(record.Refusal.Reason, record.Write)
 	record.Outcome, record.Rule, record.Detail = journal.Refused, record.Refusal.Rule, record.Refusal.Reason
 	_ = g.append(ctx, &record.Entry)
 	return record.Refusal

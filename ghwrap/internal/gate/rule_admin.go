@@ -71,8 +71,6 @@ func bypassFlag(c *Case) (found []Finding) {
 	return found
 }
 
-const mergesWhenReady = "This merges it when it is ready"
-
 // The flags of `pr merge`, with the GraphQL input and the REST field that each one sets.
 var mergeInputs = []struct{ flag, input, field string }{
 	{flag: "--subject", input: "commitHeadline", field: "commit_title"},
@@ -111,7 +109,9 @@ func mergeWays(place owners.Place, method string, commitFlags []string) []decisi
 		ways = append(ways, decision.Run("This brings it up to date", command("update-branch")...))
 	}
 	merge := append(command("merge", "--auto", "--"+method), commitFlags...)
-	return append(ways, decision.Run(mergesWhenReady, merge...))
+	auto := decision.Run("This merges it when it is ready", merge...)
+	auto.Kind = decision.AutoMerge
+	return append(ways, auto)
 }
 
 func adminGrant(name repo.Name) decision.Way {

@@ -95,7 +95,7 @@ func (c *Case) judgeTarget(a write.Action, place owners.Place) objection {
 }
 
 func (c *Case) judgePlace(a write.Action, place owners.Place) objection {
-	refusal := c.Scope.Judge(place)
+	refusal := c.Scope.Judge(c.asKnownToCaller(place))
 	if refusal == nil || place.Err != nil {
 		return objection{Decision: refusal}
 	}
@@ -110,6 +110,14 @@ func (c *Case) judgePlace(a write.Action, place owners.Place) objection {
 		Target: policy.Target{Name: place.Name, Number: stands.number},
 		admin:  a.Admin != "" && c.applies(decision.AdminAction, place.Name),
 	}}
+}
+
+// asKnownToCaller takes out of a place the node ID that a refusal would name, if the caller never saw it.
+func (c *Case) asKnownToCaller(place owners.Place) owners.Place {
+	if place.Target.Kind == owners.Node && c.Caller.TypesNoIDs != nil && c.Caller.TypesNoIDs() {
+		place.Target.Key, place.Type = "the write's target", ""
+	}
+	return place
 }
 
 // judgeHead is for a write that changes a pull request's branch, which may be in somebody's fork.

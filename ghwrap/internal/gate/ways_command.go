@@ -57,10 +57,10 @@ func (c Caller) deletesBranch() bool {
 func (g *Gate) withOwnFlags(refusal *decision.Decision) *decision.Decision {
 	ways := slices.Clone(refusal.Ways)
 	for i, way := range ways {
-		if way.Says == mergesWhenReady && g.config.Caller.deletesBranch() {
+		if way.Kind == decision.AutoMerge && g.config.Caller.deletesBranch() {
 			ways[i].Command += " --delete-branch"
 		}
-		if flags := g.config.Caller.outputFlags(); way.Says == sameMutation && len(flags) > 0 {
+		if flags := g.config.Caller.outputFlags(); way.Kind == decision.Mutation && len(flags) > 0 {
 			ways[i].Command += " " + printable.Command(flags...)
 		}
 		if g.config.DryRun {

@@ -76,7 +76,7 @@ func (in *inquiry) nodeWays(ctx context.Context, unseen []write.ID, nodes map[st
 
 	if mutation := withVariables(in.Write); canBeShown(mutation) {
 		command := strings.Join(append(reads, mutation), " && ")
-		return []decision.Way{{Says: sameMutation, Command: command}}
+		return []decision.Way{{Kind: decision.Mutation, Says: sameMutation, Command: command}}
 	}
 	ways = decision.Advise("An ID passes in a variable: -f id=…, with $id in the mutation.")
 	if len(reads) > 0 {
