@@ -206,12 +206,12 @@ func FuzzAnyLineIsJudgedAsItsEvalIs(f *testing.F) {
 var answerForms = map[string][]string{
 	"claude":   {"!hookSpecificOutput", "hookSpecificOutput systemMessage", "systemMessage", "decision reason"},
 	"codex":    {"!hookSpecificOutput", "hookSpecificOutput systemMessage", "systemMessage", "decision reason"},
-	"opencode": {"!decision reason"},
-	"hermes":   {"!action message"},
-	"gemini":   {"!decision reason", "systemMessage"},
+	"opencode": {"!decision reason", "context", "context path"},
+	"hermes":   {"!action message", "context"},
+	"gemini":   {"!decision reason", "systemMessage", "hookSpecificOutput", "hookSpecificOutput systemMessage"},
 	"copilot":  {"!permissionDecision permissionDecisionReason", "additionalContext", "decision reason"},
 	"grok":     {"!decision reason"},
-	"cursor":   {"!agent_message permission user_message", "!agent_message decision permission reason user_message", "followup_message"},
+	"cursor":   {"!agent_message permission user_message", "!agent_message decision permission reason user_message", "followup_message", "additional_context"},
 }
 
 func FuzzAnyEventGetsAWellFormedAnswer(f *testing.F) {
@@ -267,6 +267,9 @@ func FuzzAnyEventGetsAWellFormedAnswer(f *testing.F) {
 					t.Fatalf("%s is told %s", name, &out)
 				}
 			default:
+				if greets := strings.HasPrefix(text, greeting) && exchange.Event.Kind != event.BeforeTool; greets {
+					continue
+				}
 				if rule := ruleName.FindStringSubmatch(text); rule == nil || (rule[1] == decision.HookError) != mustDeny {
 					t.Fatalf("the event was unreadable: %t, and %s is told %s", mustDeny, name, &out)
 				}

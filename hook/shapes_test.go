@@ -70,6 +70,18 @@ func (s speaker) says(want, name, fields string) {
 	}
 }
 
+// greeting is how the lines for the model begin.
+const greeting = "Writes to GitHub go through safegh"
+
+// starts expects want, or else the greeting, at a session's start. Hermes is greeted at its first prompt.
+func (s speaker) starts(want string) {
+	s.t.Helper()
+	if want == "" {
+		want = only(s.start != "on_session_start", greeting)
+	}
+	s.says(want, s.start, "")
+}
+
 func (s speaker) runs(want, line string) {
 	s.t.Helper()
 	s.says(want, "", fmt.Sprintf(s.shape.shell, quoted(line)))

@@ -13,7 +13,7 @@ import (
 func TestUnattendedRulesInEachAgent(t *testing.T) {
 	eachAgent(t, func(s speaker) {
 		s.runs("", "rm -r data; git -C ../widgets commit")
-		s.says("", s.start, "")
+		s.starts("")
 		s.says("", s.stop, "")
 		s.runs(map[bool]string{true: `"ask"`, false: "refused (scary-flag)"}[s.asks], "deploy --clowntown")
 
@@ -23,7 +23,7 @@ func TestUnattendedRulesInEachAgent(t *testing.T) {
 		s.runs("", "rm -r out; git commit")
 
 		s.place.write("a.lock", `{"lockedBy": "night", "createdAt": "2020-01-01T00:00:00Z"}`)
-		s.says(only(s.warns, "released the lock"), s.start, "")
+		s.starts(only(s.warns, "released the lock"))
 		if _, err := os.Stat(s.path("a.lock")); err == nil {
 			s.t.Error("the lock is still there")
 		}
@@ -116,7 +116,7 @@ func TestMissingLog(t *testing.T) {
 		check(t, os.Chtimes(s.path(name), time.Now().Add(-age), time.Now().Add(-age)))
 	}
 	write("src/earlier.go", time.Hour)
-	s.says("", s.start, "")
+	s.starts("")
 	s.writes("", "README.md")
 	s.says("", s.stop, "")
 
@@ -144,7 +144,7 @@ func TestALogIsNotOwedForOthersChanges(t *testing.T) {
 	s := speaker{newPlace(t), shapes[0]}
 	s.policy("[[log]]\nfile = 'LOG.md'\ncovers = ['src']")
 	touch := func(name string, when time.Time) { check(t, os.Chtimes(s.path(name), when, when)) }
-	s.says("", s.start, "")
+	s.starts("")
 	s.place.write("src/by-the-user.go", "")
 	touch("src/by-the-user.go", time.Now().Add(-20*time.Millisecond)) // the slack allowed for a file system's clock
 	s.says("", s.prompt, "")
