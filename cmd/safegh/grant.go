@@ -15,7 +15,6 @@ import (
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/internal/repo"
 )
 
 const timeLayout = "2006-01-02 15:04:05"
@@ -58,11 +57,7 @@ func grantOf(arg string, flags policy.Grant) (policy.Grant, error) {
 	if err != nil {
 		return flags, err
 	}
-	// These apply to no less than a repository, so with them a link stands for its repository.
 	liftsRules := flags.Admin || len(flags.Rules) > 0
-	if target.Number == 0 && target.Repo != "" && !liftsRules {
-		target.Number = repo.NumberInLink(arg)
-	}
 	g := flags.Opening(target)
 	if liftsRules && g.Narrow() {
 		return g, fmt.Errorf("--admin and --rule take an owner or a repository by its name, and %q is neither", arg)

@@ -49,7 +49,7 @@ func TestGrant(t *testing.T) {
 
 func TestGrantSeveralForGood(t *testing.T) {
 	m := scenario.NewMachine(t)
-	m.AtTerminal("safegh grant @me https://github.com/stranger/widgets/issues/1 'stranger/widgets#7' acme --always", "y\n")
+	m.AtTerminal("safegh grant @me stranger/widgets\\#1 'stranger/widgets#7' acme --always", "y\n")
 	m.AtTerminal("safegh grant acme --always", "y\n")
 	const (
 		first = "until revoked\twrites to @me/*\n"
