@@ -146,3 +146,26 @@ func TestCodexRunsTheScriptUnlessBashEnvIsTaken(t *testing.T) {
 		})
 	}
 }
+
+func TestEverydayWorkGoesOnWithTheLink(t *testing.T) {
+	m := scenario.WithoutAgents(t)
+	m.Must("safegh install claude")
+	m.Write("editor", `echo Thanks >"$1"`)
+	asked := m.AtTerminal(inClaude+"GH_EDITOR='sh editor' gh pr comment 7 --editor", "y\n")
+	if len(m.Arrived()) != 1 {
+		t.Errorf("the comment from the editor did not land:\n%s", asked)
+	}
+	for line, denied := range map[string]bool{
+		ghLink + " pr view 7":                             false,
+		"PATH=~/.local/share/safegh/bin:$PATH ./fetch.sh": false,
+		ghLink + " pr close 7":                            true,
+		"gh pr close 7":                                   true,
+	} {
+		m.Write("~/call", `{"tool_name":"Bash","tool_input":{"command":"`+line+`"}}`)
+		if said := m.Must(inClaude + "safegh-hook claude <~/call"); (said != "") != denied || strings.Contains(said, "self-grant") {
+			t.Errorf("%s is answered %q", line, said)
+		}
+	}
+	// With no token in its files, safegh asks the gh on PATH for one.
+	m.Expect(inClaude+"sed -i.old /oauth_token/d ~/.config/gh/hosts.yml; ! gh pr view 7", 0, "auth login")
+}
