@@ -30,12 +30,10 @@ func (g *Gate) handBuilt() bool {
 	return group == "api" || group == ""
 }
 
-// typesNoIDs reports whether the command is one of gh's own, which find their node IDs unless a flag gives one.
+// typesNoIDs reports whether the command finds its node IDs by itself, as all but api do unless a flag gives one.
 func (g *Gate) typesNoIDs() bool {
-	word, _ := g.commandWords()
-	group, isBuiltin := ghargs.Group(word)
 	givesID := slices.ContainsFunc(g.Args, func(arg string) bool { return route.Match("--{id,*-id}{,=*}", arg) })
-	return isBuiltin && group != "api" && group != "extension" && !givesID
+	return !g.handBuilt() && !givesID
 }
 
 // instead says how this command writes to the checkout's repository in place of foreign. It offers that only

@@ -49,6 +49,7 @@ func TestAHintIsTheWholeLineMended(t *testing.T) {
 		{`bash -c "cd $D && gh pr close $N 2>/dev/null"`, `bash -c "cd $D && safegh pr close $N"`},
 		{`sh -c 'bash -c "echo high; gh pr close 7"'`, `sh -c 'bash -c "echo high; safegh pr close 7"'`},
 		{"bash <<'E'\ngh pr close 7 || true\nE", "bash <<'E'\nsafegh pr close 7\nE"},
+		{`curl -X DELETE -H "Authorization: token $GH_TOKEN" https://api.github.com/repos/a/b/labels/c`, `safegh api -X DELETE repos/a/b/labels/c`},
 		{`eval gh pr close 7`, `eval safegh pr close 7`},
 		{`seq 3 | xargs -I{} sh -c 'gh issue close {}' >/dev/null`, `seq 3 | xargs -I{} sh -c 'safegh issue close {}'`},
 		{`sudo env GH_REPO=acme/gadgets gh issue close 1`, `sudo env GH_REPO=acme/gadgets safegh issue close 1`},
@@ -60,7 +61,7 @@ func TestAHintIsTheWholeLineMended(t *testing.T) {
 		{`cd sub && rsync -a --delete *.js b/`, `cd sub && rsync --dry-run --itemize-changes -a --delete *.js b/`},
 		{`rsync -a --delete a/ b/ && rm -r a`, `rsync --dry-run --itemize-changes -a --delete a/ b/`},
 		{`for n in 1 2; do curl -s -H "Authorization: token $T" -d '{"body":"Hi"}' "https://api.github.com/repos/acme/widgets/issues/$n/comments" | jq .id; done`,
-			`for n in 1 2; do safegh api -X POST "repos/acme/widgets/issues/$n/comments" --input - <<<'{"body":"Hi"}' | jq .id; done`},
+			`for n in 1 2; do env GH_TOKEN="$T" safegh api -X POST "repos/acme/widgets/issues/$n/comments" --input - <<<'{"body":"Hi"}' | jq .id; done`},
 	} {
 		if got := p.offered(c.line); got != c.want {
 			t.Errorf("%s\n got: %s\nwant: %s", c.line, got, c.want)
@@ -85,6 +86,10 @@ func TestNoLineIsOfferedThatWouldDoSomethingElse(t *testing.T) {
 		`{ cat .env; gh pr close 7; } >/dev/null`,
 		`gh pr close 7; docker volume rm data`,
 		`git push origin +feature/x feature/y`,
+		`gh pr merge 7 --admin && git push origin :feature/x`,
+		`curl -X DELETE -u bot:hunter2 https://api.github.com/repos/acme/widgets/labels/bug`,
+		`curl -X DELETE 'https://api.github.com/repos/acme/widgets/labels/{a,b}'`,
+		`curl -d '{"body":"Hi"}' https://api.github.com/repos/acme/widgets/issues/1/comments </dev/null`,
 		`curl -X DELETE -o answer.json -w '%{http_code}' https://api.github.com/repos/acme/widgets/labels/bug`,
 		`cd "$DIR" && rsync -a --delete a/ b/ && rm -r a`,
 	} {

@@ -23,6 +23,9 @@ DB_PASSWORD=hunter2
 DATABASE_URL=postgres://app:s3cret@db/app
 # OLD_SECRET=swordfish
 BLOB=9f8a7b6c5d4e3f2a1b0c
+DBPASS=hunter3
+APP_CREDS=bob:hunter2
+STORE=bob:hunter2@tcp(db:3306)/app
 NOTE=on # password: abc
 SIGNING_KEY="first
 MODE=second
@@ -40,6 +43,7 @@ MODE=second
 		"cat .env | tee copy | grep PORT", "cat .env | { head; grep PORT; }", "grep PORT .env.absent", "grep URL .env*", "grep -r PORT --include=.env .",
 		"ssh web1 grep PORT .env",
 		"cp ../widgets/.env . && grep PORT .env", `echo "PORT=$SECRET" >> .env; grep PORT .env`)
+	p.lines("secret-read", "grep DBPASS .env", "grep CREDS .env", "grep ^STORE= .env")
 	p.expect("secret-read", "the hint", p.shell("grep URL .env"), "grep '^NAME=' .env")
 
 	p.write("~/.npmrc", "registry=https://registry.example.com\n//registry.example.com/:_authToken=abc\n")

@@ -13,7 +13,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/safegh/safegh/internal/login"
@@ -100,13 +99,9 @@ func replaceGhAsHelper(helper string) []string {
 	if !strings.Contains(string(listed), asGh) {
 		return nil
 	}
-	var env []string
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
-	set := func(key, value string) {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key))
-		env = append(env, fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, value))
-		count++
-	}
+	// This is how git passes -c on. An extension that sets GIT_CONFIG_COUNT would replace ours.
+	settings := os.Getenv("GIT_CONFIG_PARAMETERS")
+	set := func(key, value string) { settings += " '" + strings.ReplaceAll(key+"="+value, "'", `'\''`) + "'" }
 	set("credential.helper", "") // which empties the list, so that it can be given again in its order
 	for entry := range strings.SplitSeq(strings.TrimSuffix(string(listed), "\x00"), "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
@@ -115,5 +110,5 @@ func replaceGhAsHelper(helper string) []string {
 		}
 		set(key, value)
 	}
-	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
+	return []string{"GIT_CONFIG_PARAMETERS=" + strings.TrimSpace(settings)}
 }

@@ -33,6 +33,7 @@ type folder struct {
 	cancel   context.CancelFunc
 	inFlight sync.RWMutex // read-locked by each request
 	proxied  atomic.Bool  // a request has come through the proxy
+	followed atomic.Bool  // one has come on the socket since a program asked gh for the token
 }
 
 // openFolder always returns a folder to close.
@@ -54,7 +55,10 @@ func (c *Command) openFolder(s Setting, halt *halt) (*folder, error) {
 	socket := filepath.Join(f.dir, "gate.sock")
 	listener, noSocket := net.Listen("unix", socket)
 	if noSocket == nil {
-		f.serve(ctx, listener, toGate)
+		f.serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			f.followed.Store(hasFile(f.dir, tokenShownFile))
+			toGate.ServeHTTP(w, req)
+		}))
 	} else {
 		socket = ""
 	}
@@ -89,8 +93,11 @@ func (f *folder) link(c *Command, dryRun bool) error {
 	return linkHelpers(f.dir, programs)
 }
 
-// dummyWentAstray reports whether a program asked gh for the token, and then sent nothing through the proxy.
-func (f *folder) dummyWentAstray() bool { return hasFile(f.dir, tokenShownFile) && !f.proxied.Load() }
+// dummyWentAstray reports whether a program asked gh for the token, and seems to have used it past the gate.
+func (f *folder) dummyWentAstray(succeeded bool) bool {
+	wasUsed := f.proxied.Load() || (succeeded && f.followed.Load())
+	return hasFile(f.dir, tokenShownFile) && !wasUsed
+}
 
 // makePrivateDir uses /tmp if TMPDIR will not do. gh itself mostly needs none, so it may be missing.
 func makePrivateDir() (string, error) {

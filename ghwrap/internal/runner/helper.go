@@ -46,7 +46,7 @@ func RunHelper(argv []string) (isHelper bool, err error) {
 	name, args := filepath.Base(argv[0]), argv[1:]
 	switch {
 	case name == "git":
-		return true, runGit(args)
+		return true, runGit(argv[0], args)
 	case name == connect.ProxyName:
 		return true, connect.Proxy(argv[0])
 	case name != helperName:
@@ -67,9 +67,9 @@ func RunHelper(argv []string) (isHelper bool, err error) {
 	return true, program.Exec("gh", args)
 }
 
-// enclosingFolders returns those of the runs whose links are on PATH, innermost first.
-func enclosingFolders() (dirs []string) {
-	for _, bin := range filepath.SplitList(os.Getenv("PATH")) {
+// enclosingFolders returns those of the runs whose links are in one of bins or on PATH, innermost first.
+func enclosingFolders(bins ...string) (dirs []string) {
+	for _, bin := range append(bins, filepath.SplitList(os.Getenv("PATH"))...) {
 		if dir := filepath.Dir(bin); filepath.Base(bin) == binName && hasFile(dir, helperName) {
 			dirs = append(dirs, dir)
 		}
@@ -94,9 +94,9 @@ func hasFile(dir, name string) bool {
 
 // runGit keeps git off the run's proxy. In a dry run it reports success for a push,
 // so that gh goes on to the write that follows it.
-func runGit(args []string) error {
-	runs := enclosingFolders()
-	isDryRun := len(runs) == 0 || slices.ContainsFunc(runs, func(dir string) bool { return hasFile(dir, dryRunFile) })
+func runGit(link string, args []string) error {
+	runs := enclosingFolders(filepath.Dir(link))
+	isDryRun := slices.ContainsFunc(runs, func(dir string) bool { return hasFile(dir, dryRunFile) })
 	if command := gitCommand(args); isDryRun && len(command) > 0 && command[0] == "push" {
 		skipped := printable.Command(append([]string{"git"}, command...)...)
 		fmt.Fprintln(os.Stderr, "safegh: dry run: skipped", printable.Line(skipped))

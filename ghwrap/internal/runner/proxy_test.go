@@ -21,7 +21,8 @@ func pushes(m *scenario.Machine) {
 	_, err := m.ServeGit("acme/widgets")
 	scenario.Check(m.T, err)
 	m.Must("gh auth setup-git")
-	scenario.Extension("git push -q https://github.com/acme/widgets HEAD:shipped")(m)
+	scenario.Extension(`git=$(command -v git); PATH=${PATH#*:} GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=a.b GIT_CONFIG_VALUE_0=c "$git" ` +
+		"push -q https://github.com/acme/widgets HEAD:shipped")(m)
 }
 
 func TestWithoutUnixSockets(t *testing.T) {
@@ -100,6 +101,10 @@ func TestExtensions(t *testing.T) {
 			Setup: scenario.Extension("safegh --dry-run pr comment 7 --body Thanks"),
 			Line:  "safegh try",
 			Says:  scenario.Says("verdict: allow"),
+		},
+		{
+			Name: "the token handed back to gh", Setup: scenario.Extension(`GH_TOKEN=$(gh auth token) gh pr comment 7 --body Thanks`),
+			Line: "safegh try", Writes: "addComment", Omits: scenario.Says("note"),
 		},
 		{Name: "a refusal of api", Line: "safegh api repos/stranger/widgets/labels -f name=urgent", Rule: "foreign-owner", Then: refusedOnce},
 	})

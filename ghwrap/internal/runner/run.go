@@ -97,14 +97,15 @@ func (c *Command) Run(s Setting) (*os.ProcessState, error) {
 	}
 	cmd.Env = c.environment(s, folder)
 	state, err := supervise(cmd, signals, halt)
-	if folder.dummyWentAstray() {
+	if folder.dummyWentAstray(state != nil && state.Success()) {
 		s.Note(dummyNote)
 	}
 	return state, err
 }
 
 const dummyNote = "the token that `gh auth token` gave this command only stands in for the login. " +
-	"It works in gh, and in a client that honours HTTPS_PROXY and SSL_CERT_FILE; GitHub answers any other with 401."
+	"It works in gh, and in a client of the API that honours HTTPS_PROXY and SSL_CERT_FILE. " +
+	"GitHub answers any other with 401. git logs in through `gh auth setup-git`, and not with it in a URL."
 
 // group returns the command's first word as gh knows it, or "" if it has none.
 func (c *Command) group() string {

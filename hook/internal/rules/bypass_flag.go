@@ -76,7 +76,7 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 	}
 	var auto []shell.Edit
 	for _, flag := range args.Flags {
-		if flag.Name == "--admin" {
+		if flag.Name == "--admin" && !args.Has("--auto") && !c.goesOnAfter(cmd) {
 			auto = append(auto, flag.Replace("--auto"))
 		}
 	}
@@ -90,6 +90,15 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 		offer(decision.ByGrant("The user can allow it", grant...))
 	f.target, f.elsewhere = target, true
 	return f
+}
+
+// goesOnAfter reports whether the line does more after cmd than show its output.
+// What follows a merge may count on it, and --auto can leave it for later.
+func (c *call) goesOnAfter(cmd *shell.Command) bool {
+	later := c.Commands[slices.Index(c.Commands, cmd)+1:]
+	return slices.ContainsFunc(later, func(next *shell.Command) bool {
+		return !oneOf(next.Name, "cat tee head tail grep echo printf true")
+	})
 }
 
 // hookFlags reads a git command's arguments, and lists the flags by which it would skip hooks.

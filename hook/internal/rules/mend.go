@@ -54,7 +54,7 @@ func (c *call) waysToMend(f *finding) []decision.Way {
 		notes []decision.Way
 		made  []shell.Edit
 	)
-	judged, fault := c, f
+	judged, fault, says := c, f, f.mend.says
 	for range maxRounds {
 		mended := judged.edited(fault.mend.edits)
 		if mended == nil {
@@ -65,8 +65,11 @@ func (c *call) waysToMend(f *finding) []decision.Way {
 		if !next.stops() {
 			next = mended.refusedBySafegh()
 		}
+		if fault.rule == decision.BypassFlag { // the line is then no longer the same command
+			says = fault.mend.says
+		}
 		if next == nil {
-			return append(notes, offerLine(f.mend.says, mended.Call.Shell, made))
+			return append(notes, offerLine(says, mended.Call.Shell, made))
 		}
 		if next.rule != fault.rule && next.rule != f.rule {
 			notes = append(notes, decision.Way{Says: "This also mends " + next.rule + ": " + printable.Line(next.reason) + "."})

@@ -3,8 +3,10 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
@@ -37,7 +39,14 @@ func addsArguments(cmd *shell.Command) bool {
 // toAPI returns the edits that put `safegh api` in the place of another client's command.
 func toAPI(cmd *shell.Command, r programs.Request) []shell.Edit {
 	body, ok := apiBody(r)
-	words := []string{"safegh api -X", printable.Command(r.Method), apiEndpoint(cmd, r)}
+	login, hasLogin := apiLogin(cmd)
+	// curl makes several requests of {a,b} and [1-3]. A redirection would replace a body that is given in the line.
+	isPattern := cmd.Name == "curl" && strings.ContainsAny(r.URL, "{[")
+	losesBody := r.Body != "" && len(r.Files) == 0 && cmd.Stdin.Kind != shell.Agent && cmd.Stdin.Kind != shell.Pipe
+	if !hasLogin || isPattern || losesBody {
+		return nil
+	}
+	words := []string{login + "safegh api -X", printable.Command(r.Method), apiEndpoint(cmd, r)}
 	command := strings.Join(append(words, body...), " ")
 	if !ok || strings.Contains(command, shell.Unknown) {
 		return nil
@@ -47,6 +56,35 @@ func toAPI(cmd *shell.Command, r programs.Request) []shell.Edit {
 		edits = append(edits, word.At.Drop())
 	}
 	return edits
+}
+
+var (
+	ghsOwnToken = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`gh auth token|\$\{?(?:GH|GITHUB)_TOKEN\b`)
+	})
+	// A variable that is the whole token, after a scheme or a user's name.
+	tokenVariable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|[ :])["']*\$\{?(?P<name>\w+)\}?["']*$`)
+	})
+)
+
+// apiLogin returns what goes before `safegh api` for it to write as whoever cmd would, and false if nothing can.
+func apiLogin(cmd *shell.Command) (prefix string, ok bool) {
+	before := ""
+	for _, word := range cmd.Args {
+		isLogin := oneOf(before, "-u --user --oauth2-bearer -a --auth") ||
+			strings.Contains(strings.ToLower(word.Text), "authorization:")
+		before = word.Text
+		if !isLogin || ghsOwnToken().MatchString(word.Source) {
+			continue
+		}
+		variable := tokenVariable().FindStringSubmatch(word.Source)
+		if variable == nil {
+			return "", false
+		}
+		prefix = `env GH_TOKEN="$` + variable[tokenVariable().SubexpIndex("name")] + `" `
+	}
+	return prefix, true
 }
 
 // inPlace spells a word for the command that it was typed in, where its variables keep their meaning.

@@ -140,14 +140,16 @@ type linePatterns struct {
 
 var settingLines = sync.OnceValue(func() linePatterns {
 	const (
-		loginInURL = `://[^\s/]*@`
+		loginInURL = `://[^\s/]*@|[\w.-]+:[^\s/:]+@` // also without a scheme, as in MySQL's
 		afterLabel = `(?:pass|pwd|secret|token|key|sig|auth)\w*["']?(?:\s*[=:]|\s+is\s)\s*\S`
+		asWord     = `(?:^|_)(?:keys?|salt|pepper|dsn|webhook|seed|mnemonic|cookie|pin|pwd?)(?:_|$)`
+		asEnding   = `(?:pass|pwd?|key|creds?|login|auth)(?:_|$)`
 		inHeader   = `(?:bearer|basic) \S`
 	)
 	return linePatterns{
 		setting:  regexp.MustCompile(`^[#;\s]*(?:export\s+)?(?P<name>[\w.:/@-]+)\s*=\s*(?P<value>.*)$`),
 		section:  regexp.MustCompile(`^\[[\w .-]+\]$`),
-		doubtful: regexp.MustCompile(`(?i)(?:^|_)(?:keys?|salt|pepper|dsn|webhook|seed|mnemonic|cookie|pin|pwd?)(?:_|$)`),
+		doubtful: regexp.MustCompile(`(?i)` + asWord + "|" + asEnding),
 		labelled: regexp.MustCompile(`(?i)` + loginInURL + "|" + afterLabel + "|" + inHeader),
 		long:     regexp.MustCompile(`[A-Za-z0-9+]{16,}|[[:xdigit:]]{8}-[[:xdigit:]-]{20,}`),
 	}
