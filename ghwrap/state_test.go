@@ -3,7 +3,6 @@ package ghwrap_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -65,25 +64,17 @@ func TestDamagedStateOpensNothing(t *testing.T) {
 			Rule:   "bad-policy",
 		},
 	}
-	if _, err := os.Stat("/dev/full"); err == nil {
-		const full = "mkdir -p " + stateDir + "; ln -s /dev/full "
-		scenarios = slices.Concat(scenarios, []scenario.Case{
-			{
-				Name:   "no room for the journal",
-				Before: full + stateDir + "/journal.jsonl",
-				Line:   scenario.Comment,
-				Rule:   "bad-state",
-				Says:   scenario.Says("no space left"),
-			},
-			{
-				Name:   "no room for seen IDs",
-				Before: full + seenFile,
-				Line:   "safegh pr view 7 >out && " + scenario.Comment,
-				Rule:   "bad-state",
-				Says:   scenario.Says("no space left"),
-			},
+	// A limit on the size of files stands in for a full disk.
+	const full = "ulimit -f 8; "
+	scenarios = append(scenarios,
+		scenario.Case{
+			Name: "no room for the journal", Before: "mkdir -p " + stateDir + "; seq 9000 >" + stateDir + "/journal.jsonl",
+			Line: full + "safegh label create urgent", Rule: "bad-state", Says: scenario.Says("file too large"),
+		},
+		scenario.Case{
+			Name: "no room for seen IDs", Line: full + "safegh pr view 7 >out && " + scenario.Comment,
+			Rule: "bad-state", Says: scenario.Says("file too large"),
 		})
-	}
 	scenario.Run(t, scenarios)
 }
 

@@ -91,7 +91,7 @@ func TestConversation(t *testing.T) {
 		"by a grant": func(m *scenario.Machine) {
 			m.Setenv("GH_REPO", upstream)
 			m.Expect(conversationLines[0], 3) // its head is not acme's
-			m.AtTerminal("safegh grant https://github.com/stranger/widgets/pull/20/files", "y\n")
+			m.AtTerminal("safegh grant 'stranger/widgets#20'", "y\n")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
