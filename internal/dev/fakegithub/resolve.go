@@ -37,6 +37,10 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		return x.lookUpAtRoot(field, args)
 	case "Repository":
 		return x.lookUpInRepo(n, field, args)
+	case "Label":
+		if field == "issues" || field == "pullRequests" {
+			return bearers(n, field), true
+		}
 	case "Ref":
 		return x.lookUpOnRef(n, field, args)
 	case "PullRequest":

@@ -47,6 +47,7 @@ func (r *restCall) editRelease(release *Node, status int) response {
 		"name": r.input["name"], "description": r.input["body"],
 		"isDraft": r.input["draft"], "isPrerelease": r.input["prerelease"],
 	}, "name", "description", "isDraft", "isPrerelease")
+	r.clearIfNull(release, "description")
 	return reply(status, r.view(release))
 }
 

@@ -97,7 +97,7 @@ func (c *call) particulars(n *Node) fields {
 		path := fmt.Sprintf("%s/releases/%d", base, n.DatabaseID)
 		return fields{
 			"url": c.site.api + path, "upload_url": c.site.uploads + path + "/assets{?name,label}",
-			"body":  n.text("description"),
+			"body": n.text("description"), "author": c.view(n.link("author")),
 			"draft": n.flag("isDraft"), "prerelease": n.flag("isPrerelease"), "assets": c.views(n.list("releaseAssets")),
 		}
 	case "ReleaseAsset":
