@@ -17,6 +17,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/broker"
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/harm"
 	"github.com/safegh/safegh/ghwrap/internal/runner"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/checkout"
@@ -49,7 +50,7 @@ type Options struct {
 	Discarded string
 	// AsGh is set when safegh stands in for gh in scripts.
 	AsGh bool
-	// Notify, if set, is given each refusal and warning as it happens, and Note each remark on the policy.
+	// Notify, if set, is given each refusal and warning as it happens, and Note each remark.
 	Notify func(*Decision)
 	Note   func(string)
 	// Upstream, if set, carries the requests that pass, and the gate's lookups. By default they go where gh's would.
@@ -98,7 +99,7 @@ func (g *Gate) config() gate.Config {
 		ids = gate.SeenIDs
 	}
 	config := gate.Config{
-		Checks:  gate.StandardWith(ids, discarded),
+		Checks:  append(gate.StandardWith(ids, discarded), harm.Checks()...),
 		Scope:   g.scope,
 		Caller:  gate.Caller{Environ: os.Environ(), Stat: os.Stat, Instead: g.instead},
 		Store:   new(gate.StateFolder),
@@ -185,6 +186,11 @@ func (g *Gate) announce(record *gate.Record) {
 	for _, warning := range record.Warnings {
 		if !warning.Quiet {
 			g.opts.Notify(warning.Decision)
+		}
+	}
+	if record.Outcome == journal.Sent {
+		for _, remark := range record.Remarks {
+			g.opts.Note(remark)
 		}
 	}
 	if record.Refusal != nil {

@@ -7,13 +7,14 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// How many branches' rules are read at a time.
-const concurrentBranches = 8
+// How many queries of one lookup run at a time.
+const concurrentQueries = 8
 
 // Facts are what GitHub says now of a write's targets, and of the branches that it would change.
 type Facts struct {
-	Places map[Target]Place
-	Rules  map[Branch]Rules
+	Places  map[Target]Place
+	Rules   map[Branch]Rules
+	Answers map[Question]Answer
 }
 
 // A Branch is one branch of a repository. Its Name has no "refs/heads/".
@@ -28,12 +29,19 @@ type Rules struct {
 	Err error
 }
 
-// Facts looks up the targets' places, as [Resolver.Resolve] does. It leaves
-// Rules empty, since the places decide which branches matter.
-func (r *Resolver) Facts(ctx context.Context, targets []Target) Facts {
-	facts := Facts{Places: map[Target]Place{}, Rules: map[Branch]Rules{}}
-	for _, place := range r.Resolve(ctx, targets) {
+// Facts looks up the targets' places, as [Resolver.Resolve] does, and asks the questions
+// in the same query. It leaves Rules empty, since the places decide which branches matter.
+func (r *Resolver) Facts(ctx context.Context, targets []Target, questions ...Question) Facts {
+	facts := Facts{Places: map[Target]Place{}, Rules: map[Branch]Rules{}, Answers: map[Question]Answer{}}
+	var riders []*rider
+	for _, q := range distinct(questions) {
+		riders = append(riders, &rider{question: q})
+	}
+	for _, place := range r.resolve(ctx, targets, riders) {
 		facts.Places[place.Target] = place
+	}
+	for _, asked := range riders {
+		facts.Answers[asked.question] = asked.answer
 	}
 	return facts
 }
@@ -48,7 +56,7 @@ func (r *Resolver) Rules(ctx context.Context, branches []Branch) map[Branch]Rule
 		mu      sync.Mutex
 		found   = map[Branch]Rules{}
 	)
-	readers.SetLimit(concurrentBranches)
+	readers.SetLimit(concurrentQueries)
 	for _, branch := range distinct(branches) {
 		readers.Go(func() error {
 			protection, err := r.Protection(ctx, branch.Repo, branch.Name)

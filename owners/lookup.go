@@ -8,11 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/safegh/safegh/internal/repo"
 )
 
 // GitHub's limit for nodes(ids:).
 const batchSize = 100
+
+// How many questions one query carries.
+const maxRiders = 50
 
 // GitHub rejects a whole query that mentions a type which the token's scopes do
 // not cover, or which an older Enterprise Server lacks. So the first lookup names
@@ -41,8 +46,8 @@ var commonTypes = []struct {
 // Enterprise Servers without merge queues lack this field.
 const queueField = "isMergeQueueEnabled"
 
-// lookUp asks GitHub for each place's Target, and fills in the rest of the place.
-func (r *Resolver) lookUp(ctx context.Context, places []*Place) {
+// lookUp asks GitHub for each place's Target, and fills in the rest of the place. The riders go with its first query.
+func (r *Resolver) lookUp(ctx context.Context, places []*Place, riders ...*rider) {
 	var byGraphQL []*Place
 	for _, p := range places {
 		if p.Target.Part != (Part{}) {
@@ -61,12 +66,17 @@ func (r *Resolver) lookUp(ctx context.Context, places []*Place) {
 			byGraphQL = append(byGraphQL, p)
 		}
 	}
+	var carried []*rider
+	if len(byGraphQL) > 0 {
+		first := min(len(riders), maxRiders)
+		carried, riders = riders[:first], riders[first:]
+	}
 	for batch := range slices.Chunk(byGraphQL, batchSize) {
-		err := r.ask(ctx, firstQuery(batch, queueField))
-		if err != nil && strings.Contains(err.Error(), queueField) {
-			_ = r.ask(ctx, firstQuery(batch, "")) // each place holds the error
-		}
-		r.lookUpRareTypes(ctx, batch)
+		r.lookUpBatch(ctx, batch, carried)
+		carried = nil
+	}
+	for batch := range slices.Chunk(riders, maxRiders) {
+		r.lookUpBatch(ctx, nil, batch)
 	}
 	for _, p := range byGraphQL {
 		if barred(p.Err) {
@@ -78,6 +88,25 @@ func (r *Resolver) lookUp(ctx context.Context, places []*Place) {
 			*p = Place{Target: p.Target, Type: p.Type, Err: p.Err}
 		}
 	}
+}
+
+// lookUpBatch asks one query, and asks it in parts if GitHub rejects it. Each place and rider holds its own error.
+func (r *Resolver) lookUpBatch(ctx context.Context, places []*Place, riders []*rider) {
+	err := r.ask(ctx, firstQuery(places, queueField).with(riders))
+	if err != nil && strings.Contains(err.Error(), queueField) {
+		err = r.ask(ctx, firstQuery(places, "").with(riders))
+	}
+	if rejected(err) && len(riders) > 0 && len(places)+len(riders) > 1 {
+		var parts errgroup.Group
+		parts.SetLimit(concurrentQueries)
+		parts.Go(func() error { r.lookUpBatch(ctx, places, nil); return nil })
+		for _, alone := range riders {
+			parts.Go(func() error { return r.ask(ctx, newQuery().with([]*rider{alone})) })
+		}
+		_ = parts.Wait()
+		return
+	}
+	r.lookUpRareTypes(ctx, places)
 }
 
 // lookUpByREST finds the owner of a target that GraphQL has no way to name.

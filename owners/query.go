@@ -11,6 +11,8 @@ import (
 // A query looks up many places in one request. Every value goes in a variable.
 type query struct {
 	roots       []*root
+	riders      []*rider
+	fragments   []string
 	definitions []string
 	values      map[string]any
 }
@@ -30,6 +32,24 @@ func (q *query) variable(typeName string, value any) string {
 	q.values[name] = value
 	q.definitions = append(q.definitions, "$"+name+":"+typeName)
 	return "$" + name
+}
+
+// A rider is a question that goes along with a query, and then its answer.
+type rider struct {
+	question Question
+	answer   Answer
+}
+
+func (q *query) with(riders []*rider) *query {
+	q.riders = riders
+	return q
+}
+
+// fragment adds a fragment on a type, and returns how the query spreads it.
+func (q *query) fragment(typeName, fields string) string {
+	name := "F" + strconv.Itoa(len(q.fragments))
+	q.fragments = append(q.fragments, fmt.Sprintf(" fragment %s on %s{%s}", name, typeName, fields))
+	return "..." + name
 }
 
 func (q *query) add(field string, p *Place) {
@@ -63,20 +83,29 @@ func (q *query) finish() string {
 		}
 		fields = append(fields, alias(i)+":"+field)
 	}
+	for i, rider := range q.riders {
+		fields = append(fields, alias(len(q.roots)+i)+":"+rider.question.field(q))
+	}
 	text := "query SafeghOwners"
 	if len(q.definitions) > 0 {
 		text += "(" + strings.Join(q.definitions, ",") + ")"
 	}
-	return text + "{" + strings.Join(fields, " ") + "}"
+	return text + "{" + strings.Join(fields, " ") + "}" + strings.Join(q.fragments, "")
 }
 
 // ask fills in the query's places. If the whole query failed, it also returns why.
 func (r *Resolver) ask(ctx context.Context, q *query) error {
-	if len(q.roots) == 0 {
+	if len(q.roots)+len(q.riders) == 0 {
 		return nil
 	}
 	text := q.finish()
 	answer, err := r.graphQL(ctx, text, q.values)
+	for i, rider := range q.riders {
+		rider.answer = Answer{Err: err}
+		if err == nil {
+			rider.answer = answer.answerAt(alias(len(q.roots) + i))
+		}
+	}
 	for i, root := range q.roots {
 		objects := root.objects(answer.Data[alias(i)])
 		for index, p := range root.places {

@@ -64,10 +64,17 @@ func (r *Resolver) graphQL(ctx context.Context, query string, variables map[stri
 	case answer.Data != nil:
 		return answer, nil
 	case len(answer.Errors) > 0:
-		return answer, answer.Errors[0].failure()
+		return answer, rejection{answer.Errors[0].failure()}
 	}
 	return answer, errNoAnswer
 }
+
+// A rejection is GitHub's answer that it will not run a query as it stands, such as for a field that it lacks.
+type rejection struct{ error }
+
+func (r rejection) Unwrap() error { return r.error }
+
+func rejected(err error) bool { return errors.As(err, new(rejection)) }
 
 func (e graphQLError) err() error {
 	if e.Type == "NOT_FOUND" && len(e.Path) > 0 {

@@ -51,6 +51,10 @@ func NewResolver(site Site, client *http.Client) *Resolver {
 // Resolve returns each target's place, in order, within 20 seconds. The usual
 // targets take one request together; a number or a rare type of node takes another.
 func (r *Resolver) Resolve(ctx context.Context, targets []Target) []Place {
+	return r.resolve(ctx, targets, nil)
+}
+
+func (r *Resolver) resolve(ctx context.Context, targets []Target, riders []*rider) []Place {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 
@@ -62,7 +66,7 @@ func (r *Resolver) Resolve(ctx context.Context, targets []Target) []Place {
 		found[place.Target] = &place
 		asked = append(asked, &place)
 	}
-	r.lookUp(ctx, asked)
+	r.lookUp(ctx, asked, riders...)
 	r.publish(own, found)
 
 	// Another caller's lookup may have failed for a reason of its own, such as its deadline.

@@ -16,6 +16,20 @@ const (
 	BadState        = "bad-state"
 )
 
+// The rules on what a write does.
+const (
+	Duplicate      = "duplicate"
+	StrayMention   = "stray-mention"
+	ClosingKeyword = "closing-keyword"
+	PrivateText    = "private-text"
+	BrokenStack    = "broken-stack"
+	FailingChecks  = "failing-checks"
+	LostText       = "lost-text"
+	Irreversible   = "irreversible"
+	WrongLogin     = "wrong-login"
+	WritePolicy    = "write-policy"
+)
+
 // The rules that only a broker has.
 const (
 	ReadOnly    = "read-only"
@@ -63,7 +77,9 @@ const (
 type Rule struct {
 	Name    string
 	Default Verdict
-	Fixed   bool // always deny: no policy or grant changes it
+	// ByPreset is set if it only warns until the user picks the standard preset.
+	ByPreset bool
+	Fixed    bool // always deny: no policy or grant changes it
 }
 
 // Rules lists every rule.
@@ -80,6 +96,17 @@ var Rules = []Rule{
 	{Name: AdminAction},
 	{Name: BypassFlag},
 	{Name: BadState, Fixed: true},
+
+	{Name: Duplicate, ByPreset: true},
+	{Name: StrayMention, ByPreset: true},
+	{Name: ClosingKeyword, ByPreset: true},
+	{Name: PrivateText, ByPreset: true},
+	{Name: BrokenStack, ByPreset: true},
+	{Name: FailingChecks, Default: Ask, ByPreset: true},
+	{Name: LostText, Default: Ask, ByPreset: true},
+	{Name: Irreversible, Default: Ask, ByPreset: true},
+	{Name: WrongLogin},
+	{Name: WritePolicy},
 
 	{Name: ReadOnly, Fixed: true},
 	{Name: WriteBudget},

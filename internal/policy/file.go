@@ -26,6 +26,8 @@ func (p *Policy) readUser(path string) error {
 				target.AddTo(p)
 				return err
 			})
+		case "preset":
+			p.preset, err = readPreset(doc)
 		case "account":
 			err = doc.eachString(key, func(kind string) error {
 				kind = strings.ToLower(strings.TrimSpace(kind))
@@ -53,7 +55,7 @@ func (p *Policy) readUser(path string) error {
 		case "log":
 			err = p.readLogs(doc)
 		default:
-			const keys = "allow, account, protect, scary, locks, [rules], [run], [[custom]] and [[log]]"
+			const keys = "preset, allow, account, protect, scary, locks, [rules], [run], [[custom]] and [[log]]"
 			err = doc.fault(errors.New("unknown key; the keys are "+keys), key)
 		}
 		if err != nil {
@@ -75,6 +77,13 @@ func (p *Policy) readCheckout(path string) error {
 	}
 	for _, key := range doc.keys() {
 		switch key {
+		case "preset": // which comes before the rules, whose strictness depends on it
+			var preset Preset
+			if preset, err = readPreset(doc); preset == Standard {
+				p.preset = preset
+			} else if p.preset == Standard {
+				ignore(key)
+			}
 		case "protect":
 			err = p.readProtect(doc, filepath.Dir(path))
 		case "rules":

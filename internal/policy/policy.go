@@ -37,6 +37,7 @@ type Policy struct {
 	Locks   []string // patterns for lock files; a relative one is in the worktree
 	Logs    []Log
 
+	preset  Preset
 	allow   []Target
 	account []string
 	rules   map[string]decision.Verdict
@@ -125,6 +126,9 @@ func (p *Policy) Verdict(rule string, target repo.Name) decision.Verdict {
 	}
 	if verdict, ok := p.rules[rule]; ok {
 		return verdict
+	}
+	if known.ByPreset && p.preset != Standard {
+		return decision.Warn
 	}
 	return known.Default
 }

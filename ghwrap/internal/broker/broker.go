@@ -19,6 +19,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/config"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/harm"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/login"
@@ -114,7 +115,7 @@ func (b *Broker) checks(ids gate.IDChecks, dryRun bool) []gate.Check {
 		own = append(own, gate.Check{Rule: readOnly})
 	}
 	// The budget comes last, so that only what would be sent is counted.
-	return append(gate.StandardWith(ids, own...), b.budget.check(!dryRun))
+	return slices.Concat(gate.StandardWith(ids, own...), harm.Checks(), []gate.Check{b.budget.check(!dryRun)})
 }
 
 func readOnly(c *gate.Case) []gate.Finding {

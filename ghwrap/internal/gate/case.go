@@ -75,6 +75,19 @@ type Finding struct {
 	Subject string
 	// Quiet marks one that is journalled as a warning and not shown, whatever the policy says.
 	Quiet bool
+
+	remark string // in place of a decision
+}
+
+// Remark returns a finding that refuses nothing, and is shown once the write has been sent.
+func Remark(text string) Finding { return Finding{remark: text} }
+
+// PlaceOf returns where an action's first target is, which for most is all that it changes.
+func (c *Case) PlaceOf(a write.Action) owners.Place {
+	if len(a.Targets) == 0 {
+		return owners.Place{}
+	}
+	return c.Facts.Places[a.Targets[0]]
 }
 
 // On returns a decision as the one finding on target.

@@ -10,11 +10,17 @@ import (
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/owners"
 )
 
 // A Check is a rule, and the step that learns what the rule needs.
 type Check struct {
 	Rule Rule
+	// Asks, if set, returns what the rule needs to know. Its questions go with the lookup of the owners.
+	Asks func(*Case) []owners.Question
+	// Learn, if set, is for the rare question that depends on an earlier answer.
+	Learn func(context.Context, *Case, Source)
+
 	// learn adds to the case, or returns why the write cannot be judged.
 	learn func(context.Context, *inquiry) *decision.Decision
 	// advise finds the ways on that take a lookup. It is called only once the rule has refused.
@@ -103,6 +109,9 @@ func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
 		if record.Refusal != nil {
 			return
 		}
+		if check.Learn != nil {
+			check.Learn(ctx, &in.Case, in)
+		}
 		record.weigh(in.Scope.Policy, check.Rule(&in.Case))
 		if record.Refusal != nil && check.advise != nil {
 			record.Refusal = record.Refusal.Offer(check.advise(ctx, in)...)
@@ -114,6 +123,10 @@ func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
 // Nobody can be asked at the gate, so ask is deny.
 func (r *Record) weigh(p *policy.Policy, findings []Finding) {
 	for _, found := range findings {
+		if found.Decision == nil {
+			r.Remarks = append(r.Remarks, found.remark)
+			continue
+		}
 		verdict := p.Verdict(found.Rule, found.Target)
 		switch {
 		case found.Quiet || verdict == decision.Warn:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"time"
 
@@ -20,6 +21,22 @@ type inquiry struct {
 	sender credential
 	// doubts says, for each REST number that was looked up, why it was not confirmed.
 	doubts map[string]string
+}
+
+// A Source is where a check can learn more, with the write's own token.
+type Source interface {
+	// Ask adds the answers to the case's facts.
+	Ask(ctx context.Context, questions ...owners.Question)
+	// Client is for reads that no question can put.
+	Client() *http.Client
+}
+
+func (in *inquiry) Ask(ctx context.Context, questions ...owners.Question) {
+	maps.Copy(in.Facts.Answers, in.resolver().Facts(ctx, nil, questions...).Answers)
+}
+
+func (in *inquiry) Client() *http.Client {
+	return in.Write.Site.Client(in.sender.authorization, in.gate.config.Lookups)
 }
 
 func (in *inquiry) resolver() *owners.Resolver {
@@ -50,21 +67,34 @@ func originOn(site login.Site, scope owners.Scope) (owners.Target, bool) {
 	return owners.Target{Kind: owners.Repository, Key: scope.Origin.FullName()}, scope.Origin.Host == string(site)
 }
 
-// learnPlaces looks up the targets, and the checkout and the viewer where they matter, together.
-func learnPlaces(ctx context.Context, in *inquiry) *decision.Decision {
-	targets := in.Write.Targets()
-	if len(targets) == 0 {
-		return nil
+// wanted returns what one lookup is to find out: the targets, the checkout and
+// the viewer where they matter, and all that the checks ask.
+func (in *inquiry) wanted() (targets []owners.Target, questions []owners.Question) {
+	for _, check := range in.gate.config.Checks {
+		if check.Asks != nil {
+			questions = append(questions, check.Asks(&in.Case)...)
+		}
+	}
+	if targets = in.Write.Targets(); len(targets) == 0 {
+		return nil, questions
 	}
 	if in.Write.ChangesAccount() || in.Scope.Policy.AllowsViewer(string(in.Write.Site)) {
 		targets = append(targets, write.Viewer)
 	}
-	origin, onSite := originOn(in.Write.Site, in.Scope)
-	if onSite {
+	if origin, onSite := originOn(in.Write.Site, in.Scope); onSite {
 		targets = append(targets, origin)
 	}
-	in.Facts = in.resolver().Facts(ctx, targets)
-	if onSite {
+	return targets, questions
+}
+
+// learnPlaces makes that lookup.
+func learnPlaces(ctx context.Context, in *inquiry) *decision.Decision {
+	if in.Facts.Places != nil { // another check has had them looked up
+		return nil
+	}
+	targets, questions := in.wanted()
+	in.Facts = in.resolver().Facts(ctx, targets, questions...)
+	if origin, onSite := originOn(in.Write.Site, in.Scope); onSite && len(targets) > 0 {
 		in.Scope.Live = new(in.Facts.Places[origin])
 	}
 	in.Scope.Viewer = in.Facts.Places[write.Viewer]
@@ -105,7 +135,7 @@ func learnBranchRules(ctx context.Context, in *inquiry) *decision.Decision {
 	var branches []owners.Branch
 	need := func(rule string, changes []changedBranch) {
 		for _, change := range changes {
-			if in.applies(rule, change.Repo) && !slices.Contains(branches, change.Branch) {
+			if in.Applies(rule, change.Repo) && !slices.Contains(branches, change.Branch) {
 				branches = append(branches, change.Branch)
 			}
 		}

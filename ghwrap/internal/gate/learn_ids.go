@@ -13,8 +13,7 @@ import (
 )
 
 func (in *inquiry) finder() locate.Finder {
-	site := in.Write.Site
-	return locate.On(site, site.Client(in.sender.authorization, in.gate.config.Lookups))
+	return locate.On(in.Write.Site, in.Client())
 }
 
 // learnUnconfirmed finds the unseen IDs, less each number that GitHub shows on the pull request which the path names.
@@ -24,14 +23,17 @@ func learnUnconfirmed(ctx context.Context, in *inquiry, counts func(write.ID) bo
 		return refusal
 	}
 	canBeConfirmed := slices.ContainsFunc(in.Unseen, func(id write.ID) bool { return id.PullRequest != 0 })
-	if !canBeConfirmed || len(in.Unseen) > route.MaxNodes || !in.applies(decision.UnseenID, in.Scope.Origin) {
+	if !canBeConfirmed || len(in.Unseen) > route.MaxNodes || !in.Applies(decision.UnseenID, in.Scope.Origin) {
 		return nil
 	}
 
-	// The resolver keeps the owners that it finds meanwhile, for the check that follows.
+	// The lookup that the checks after this one need is made meanwhile.
 	var lookups sync.WaitGroup
-	defer lookups.Wait()
 	ahead := *in
+	defer func() {
+		lookups.Wait()
+		in.Facts, in.Scope, in.Created = ahead.Facts, ahead.Scope, ahead.Created
+	}()
 	lookups.Go(func() { _ = learnPlaces(ctx, &ahead) }) // that check learns of a failure for itself
 
 	in.doubts = map[string]string{}

@@ -17,6 +17,8 @@ type Record struct {
 	// Refusal is set if a rule stopped it, and Warnings has the rules that applied and let it go on.
 	Refusal  *decision.Decision
 	Warnings []Finding
+	// Remarks are for the caller to show once the write has been sent.
+	Remarks []string
 	// Preview shows what would have been sent. It is set in a dry run, where a write that passes has no outcome.
 	Preview string
 	// Check is a command that shows whether the write landed.
@@ -36,6 +38,7 @@ func (r *Record) adopt(report Report) (warnings []Finding) {
 		warnings = append(warnings, Finding{Decision: warning, Subject: report.Target})
 	}
 	r.Refusal = report.Refusal
+	r.Remarks = append(r.Remarks, report.Remarks...)
 	r.Warnings = append(r.Warnings, warnings...)
 	return warnings
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/safegh/safegh/owners"
 )
 
-// applies reports whether the policy leaves a rule on for target. An admin grant lifts two of them.
-func (c *Case) applies(rule string, target repo.Name) bool {
+// Applies reports whether the policy leaves a rule on for target. An admin grant lifts two of them.
+func (c *Case) Applies(rule string, target repo.Name) bool {
 	liftedByAdmin := rule == decision.AdminAction || rule == decision.BypassFlag
 	if liftedByAdmin && c.Scope.Policy.Admin(target) {
 		return false
@@ -23,7 +23,7 @@ func (c *Case) applies(rule string, target repo.Name) bool {
 
 func adminAction(c *Case) (found []Finding) {
 	add := func(a write.Action, place owners.Place, does string) {
-		if does != "" && c.applies(decision.AdminAction, place.Name) {
+		if does != "" && c.Applies(decision.AdminAction, place.Name) {
 			refusal := decision.Refuse(decision.AdminAction, fmt.Sprintf("%s on %s %s", a.Name, place, does))
 			found = append(found, On(place.Name, refusal.Offer(adminGrant(place.Name)))...)
 		}
@@ -60,7 +60,7 @@ func bypassFlag(c *Case) (found []Finding) {
 	for _, a := range c.Write.Actions {
 		for _, target := range a.Targets {
 			place := c.Facts.Places[target]
-			if !target.Merge || place.Obstacle == "" || !c.applies(decision.BypassFlag, place.Name) {
+			if !target.Merge || place.Obstacle == "" || !c.Applies(decision.BypassFlag, place.Name) {
 				continue
 			}
 			reason := fmt.Sprintf("%s %s, and this would merge it at once", place, place.Obstacle)

@@ -58,7 +58,7 @@ func (c *Case) forbids(change changedBranch) (bool, error) {
 func protectedBranch(c *Case) (found []Finding) {
 	for _, a := range c.Write.Actions {
 		for _, change := range c.changed(a, a.Pushed) {
-			if !c.applies(decision.ProtectedBranch, change.Repo) {
+			if !c.Applies(decision.ProtectedBranch, change.Repo) {
 				continue
 			}
 			if reason := c.pushedPastRules(a, change); reason != "" {

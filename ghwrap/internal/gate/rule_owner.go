@@ -108,7 +108,7 @@ func (c *Case) judgePlace(a write.Action, place owners.Place) objection {
 	}
 	return objection{Decision: refusal, need: need{
 		Target: policy.Target{Name: place.Name, Number: stands.number},
-		admin:  a.Admin != "" && c.applies(decision.AdminAction, place.Name),
+		admin:  a.Admin != "" && c.Applies(decision.AdminAction, place.Name),
 	}}
 }
 

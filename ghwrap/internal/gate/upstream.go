@@ -22,6 +22,7 @@ type Report struct {
 	Failure  string               `json:"failure,omitempty"` // if the write is known not to have been carried out
 	Refusal  *decision.Decision   `json:"refusal,omitempty"`
 	Warnings []*decision.Decision `json:"warnings,omitempty"`
+	Remarks  []string             `json:"remarks,omitempty"`
 }
 
 // Direct is the upstream that has no gate on it.

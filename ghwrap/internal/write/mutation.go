@@ -87,6 +87,9 @@ func (r *Request) parseGraphQL() (*Write, error) {
 func mutationAction(m graphql.Mutation, site login.Site) Action {
 	a := Action{
 		Name:        m.Name,
+		Route:       m.Name,
+		Inputs:      inputsOf(m),
+		Deed:        mutationDeed(m),
 		Account:     accountMutations.lookUp(m.Name),
 		Admin:       adminMutations.lookUp(m.Name),
 		MergeMethod: m.Value("mergeMethod"),

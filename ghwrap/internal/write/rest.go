@@ -49,6 +49,7 @@ func (r *Request) parseREST() (*Write, error) {
 
 	action := Action{Name: r.Name(), Account: accountRoutes.lookUp(call.route), Admin: call.adminReason()}
 	action.Targets, action.Likely = call.targets(action.Account)
+	action.Route, action.Below, action.Inputs, action.Deed = call.route, call.rest, call.fields, call.deed()
 	action.Conversation = call.conversation()
 	call.findBranches(&action)
 	return &Write{API: REST, Actions: []Action{action}, IDs: call.commentNumbers(), Texts: call.texts.list()}, nil

@@ -1,7 +1,6 @@
 package write
 
 import (
-	"encoding/base64"
 	"net/url"
 	"slices"
 	"strconv"
@@ -72,8 +71,7 @@ func (c *restCall) targetsIn(field string, kind owners.Kind) []owners.Target {
 func issueTargets(numbers []string) []owners.Target {
 	var targets []owners.Target
 	for _, number := range numbers {
-		id := base64.StdEncoding.EncodeToString([]byte("05:Issue" + number))
-		targets = append(targets, owners.Target{Kind: owners.Node, Key: id})
+		targets = append(targets, owners.Target{Kind: owners.Node, Key: LegacyID("Issue", number)})
 	}
 	return targets
 }

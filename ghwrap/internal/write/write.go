@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -52,7 +53,14 @@ const (
 
 // An Action is one mutation, one REST request or one push. Each needs a target of its own.
 type Action struct {
-	Name    string
+	Name string
+	// Route is the mutation's name, or the generic route. Below is a REST path below its root.
+	Route string
+	Below []string
+	// Inputs holds the mutation's inputs at any depth, or the fields of the REST request's query and body.
+	Inputs url.Values
+	Deed   Deed
+
 	Targets []owners.Target
 	// Likely holds targets that GitHub itself confines to the same owner, so a failed lookup is no fault.
 	Likely  []owners.Target

@@ -145,6 +145,9 @@ func TestExamplesInTheManual(t *testing.T) {
 					t.Parallel()
 				}
 				m := scenario.NewSerialMachine(t)
+				if path == "docs/harm.md" {
+					m.Policy(`preset = "standard"`)
+				}
 				if stage := stages[path+"#"+name]; stage != nil {
 					stage(m)
 				}

@@ -1,0 +1,24 @@
+// Package harm lists the checks on what a write does, which follow those on whose it is.
+// Each family of rules is a package below this one.
+package harm
+
+import (
+	"slices"
+
+	"github.com/safegh/safegh/ghwrap/internal/gate"
+)
+
+// Checks returns them in their order. Those that deny come before those that ask.
+func Checks() []gate.Check {
+	return slices.Concat[[]gate.Check](
+	// wrong-login and write-policy
+
+	// stray-mention, closing-keyword and private-text
+
+	// broken-stack and failing-checks
+
+	// lost-text and irreversible
+
+	// duplicate
+	)
+}
