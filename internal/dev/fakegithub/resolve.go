@@ -43,7 +43,12 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		}
 	case "Ref":
 		return x.lookUpOnRef(n, field, args)
+	case "StatusCheckRollup":
+		return rollupState(n), field == "state" && n.get("state") == nil
 	case "PullRequest":
+		if field == "baseRef" { // it follows a change of base, and is gone with its branch
+			return n.repo.ref(n.text("baseRefName")), n.get("baseRefName") != nil
+		}
 		return "UNKNOWN", field == "mergeStateStatus" && readUndecided(n)
 	case "User", "Organization":
 		switch field {
@@ -61,6 +66,8 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 
 func (x *execution) lookUpOnRef(ref *Node, field string, args fields) (any, bool) {
 	switch {
+	case field == "associatedPullRequests":
+		return pullRequestsFrom(ref), true
 	case field == "compare":
 		return x.compare(ref, text(args["headRef"])), true
 	case field == "branchProtectionRule" && x.token.app: // whether or not the branch has one
