@@ -26,6 +26,7 @@ func (g *Gate) Client(ctx context.Context, site Site) (*http.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	g.foresee(ctx, func(guessed Site) string { return map[Site]string{site: token}[guessed] })
 	return site.Client("token "+token, door.Send(g.sendOwn)), nil
 }
 

@@ -66,6 +66,7 @@ type Gate struct {
 
 	opts     Options
 	enclosed bool // in a run of another safegh, whose gate checks and journals the writes
+	looksUp  bool // its checks ask GitHub
 	core     *gate.Gate
 	sites    siteList
 	ledger   ledger
@@ -87,6 +88,7 @@ func NewGate(opts Options) *Gate {
 	}
 	// A dry run must hold its own writes back.
 	g.enclosed = !opts.DryRun && runner.Enclosed(g.sites.all())
+	g.looksUp = !g.enclosed && (opts.Upstream != nil || connect.Socket() == "")
 	g.core = gate.New(g.config())
 	return g
 }

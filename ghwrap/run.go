@@ -26,7 +26,7 @@ func (g *Gate) Run(args []string, stdout io.Writer) (*os.ProcessState, error) {
 	g.admitNamed(command.Args)
 	return command.Run(runner.Setting{
 		Gate: g, Sites: g.sites.all(), HasRemoteOn: g.hasRemoteOn, DryRun: g.opts.DryRun,
-		Enclosed: g.enclosed, Stdout: stdout, Note: g.opts.Note,
+		Enclosed: g.enclosed, Stdout: stdout, Note: g.opts.Note, Meanwhile: g.foresee,
 	})
 }
 

@@ -2,6 +2,7 @@ package owners
 
 import (
 	"context"
+	"maps"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -32,7 +33,22 @@ type Rules struct {
 // Facts looks up the targets' places, as [Resolver.Resolve] does, and asks the questions
 // in the same query. It leaves Rules empty, since the places decide which branches matter.
 func (r *Resolver) Facts(ctx context.Context, targets []Target, questions ...Question) Facts {
-	facts := Facts{Places: map[Target]Place{}, Rules: map[Branch]Rules{}, Answers: map[Question]Answer{}}
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	foreseen := newFacts()
+	targets, questions = r.useForecast(ctx, foreseen, targets, questions)
+	facts := r.facts(ctx, targets, questions)
+	maps.Copy(facts.Places, foreseen.Places)
+	maps.Copy(facts.Answers, foreseen.Answers)
+	return facts
+}
+
+func newFacts() Facts {
+	return Facts{Places: map[Target]Place{}, Rules: map[Branch]Rules{}, Answers: map[Question]Answer{}}
+}
+
+func (r *Resolver) facts(ctx context.Context, targets []Target, questions []Question) Facts {
+	facts := newFacts()
 	var riders []*rider
 	for _, q := range distinct(questions) {
 		riders = append(riders, &rider{question: q})

@@ -29,9 +29,10 @@ type Resolver struct {
 	site   Site
 	client *github.Client
 
-	mu    sync.Mutex // guards the fields below, and is never held during a request
-	cache map[Target]*lookup
-	since time.Time
+	mu       sync.Mutex // guards the fields below, and is never held during a request
+	cache    map[Target]*lookup
+	since    time.Time
+	forecast *forecast // until a write has taken it
 }
 
 // A lookup finds one target's place. Concurrent writes to that target share it.

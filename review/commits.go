@@ -5,10 +5,31 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/review/internal/cited"
 )
+
+// LoadToReply is [Client.Load] for a reply whose text is known. It looks for the
+// commits that the text names meanwhile, which saves [Client.Reply] a round trip.
+func (c *Client) LoadToReply(ctx context.Context, ref Ref, body string) (*PullRequest, error) {
+	hasCommit := map[string]bool{}
+	var lookUp sync.WaitGroup
+	lookUp.Go(func() {
+		commits := cited.Commits(body)
+		objects, _ := findAll(ctx, c, ref.Repo, objectLookUp, commits) // what is not found now is asked for again
+		for i, object := range objects {
+			hasCommit[commits[i]] = object.Type == "Commit"
+		}
+	})
+	pr, err := c.Load(ctx, ref)
+	lookUp.Wait()
+	if err == nil {
+		pr.hasCommit = hasCommit
+	}
+	return pr, err
+}
 
 // checkTexts returns the first text that would be refused, and why: for what the
 // gate sees in it, or for naming a commit that GitHub does not have. A pull
@@ -20,7 +41,7 @@ func (c *Client) checkTexts(ctx context.Context, pr *PullRequest, texts []string
 		if refusal := c.guard.Screen(pr.Repo, text); refusal != nil {
 			return i, refusal
 		}
-		named[i] = cited.Commits(text)
+		named[i] = slices.DeleteFunc(cited.Commits(text), func(commit string) bool { return pr.hasCommit[commit] })
 		all = append(all, named[i]...)
 	}
 	all = slices.Compact(slices.Sorted(slices.Values(all)))

@@ -17,8 +17,9 @@ type PullRequest struct {
 	Threads []*Thread
 
 	id, head      string
-	readAt        time.Time // when the reading began
-	pendingReview bool      // the viewer has a review in draft
+	readAt        time.Time       // when the reading began
+	pendingReview bool            // the viewer has a review in draft
+	hasCommit     map[string]bool // those that are known to be on GitHub
 }
 
 func (pr *PullRequest) String() string { return pr.ref().String() }

@@ -9,12 +9,11 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/cli/go-gh/v2/pkg/auth"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/login"
-	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/review"
 )
 
@@ -48,7 +47,7 @@ func (a *app) onPullRequest(cmd *cobra.Command, args []string, job prJob) error 
 	if err != nil {
 		return err
 	}
-	a.gate().Args = append([]string{"pr", cmd.Name()}, args...)
+	a.gate().Args = commandLine(cmd, args)
 	site := login.Site(ref.Repo.Host)
 	client, err := a.gate().Client(ctx, site)
 	if err != nil {
@@ -62,6 +61,17 @@ func (a *app) onPullRequest(cmd *cobra.Command, args []string, job prJob) error 
 		return a.gate().Refuse("pr "+cmd.Name(), ref.String(), refusal)
 	}
 	return err
+}
+
+// commandLine spells out how cmd was called, whatever alias or order of flags was typed.
+func commandLine(cmd *cobra.Command, args []string) []string {
+	line := append([]string{"pr", cmd.Name()}, args...)
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Name != dryRunFlag {
+			line = append(line, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	return line
 }
 
 // threadsOf is a pull request whose threads have been read.
@@ -93,7 +103,7 @@ func (a *app) findPullRequest(args []string, repoFlag string) (ref review.Ref, e
 	if ref, err = review.ParseRef(args[0]); err != nil || ref.Repo.Owner != "" {
 		return ref, err
 	}
-	ref.Repo, err = a.baseRepo(cmp.Or(repoFlag, os.Getenv("GH_REPO")))
+	ref.Repo, err = login.BaseRepo(cmp.Or(repoFlag, os.Getenv("GH_REPO")), a.gate().Checkout)
 	return ref, err
 }
 
@@ -103,30 +113,6 @@ func (a *app) currentPullRequest() (string, error) {
 		return "", err
 	}
 	return c.PullRequest()
-}
-
-// baseRepo returns the repository that gh would act on.
-func (a *app) baseRepo(named string) (repo.Name, error) {
-	host, source := auth.DefaultHost()
-	if named != "" {
-		return repo.Parse(named, host)
-	}
-	hosts := []string{repo.NormalizeHost(host)}
-	if source != "GH_HOST" {
-		hosts = append(hosts, repo.PublicHost)
-		for _, site := range login.Sites() {
-			hosts = append(hosts, string(site))
-		}
-	}
-	c, err := a.gate().Checkout()
-	var name repo.Name
-	if err == nil {
-		name, err = c.DefaultRepo(hosts)
-	}
-	if err != nil {
-		return name, fmt.Errorf("no repository is named with -R, and none can be taken from here: %w", err)
-	}
-	return name, nil
 }
 
 func addSelectorFlags(cmd *cobra.Command, s *review.Selector) {

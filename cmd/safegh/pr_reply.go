@@ -49,9 +49,13 @@ and resolve. Every row is checked before anything is written.`,
 		if reply.Body, err = readBody(cmd); err != nil {
 			return err
 		}
-		return a.onThreads(cmd, args, func(ctx context.Context, on threadsOf) error {
-			reply.Comment = on.linked
-			result, err := on.client.Reply(ctx, on.pr, reply)
+		return a.onPullRequest(cmd, args, func(ctx context.Context, client *review.Client, ref review.Ref) error {
+			pr, err := client.LoadToReply(ctx, ref, reply.Body)
+			if err != nil {
+				return err
+			}
+			reply.Comment = ref.Comment
+			result, err := client.Reply(ctx, pr, reply)
 			a.printResult(result, false)
 			return err
 		})

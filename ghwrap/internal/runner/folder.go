@@ -18,6 +18,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/program"
 )
 
@@ -48,6 +49,14 @@ func (c *Command) openFolder(s Setting, halt *halt) (*folder, error) {
 	if err != nil {
 		return f, err
 	}
+	go s.Meanwhile(ctx, func(site login.Site) string {
+		for _, l := range logins() {
+			if l.site == site {
+				return l.token
+			}
+		}
+		return ""
+	})
 	routes := &hostRoutes{sites: s.Sites, onlyDownloads: c.group() == "api"}
 	toGate := gateHandler(s, logins, halt, routes)
 

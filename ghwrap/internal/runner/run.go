@@ -62,6 +62,8 @@ type Setting struct {
 	// Enclosed says that gh needs no gate of this run's, as [Enclosed] reports.
 	Enclosed bool
 	Stdout   io.Writer
+	// Meanwhile runs while gh starts, until the run's end ends ctx. token returns a site's real one, or "".
+	Meanwhile func(ctx context.Context, token func(login.Site) string)
 	// Note is given a remark for the user.
 	Note func(string)
 }

@@ -21,10 +21,10 @@ func measureCommands(b *bench) error {
 	}{
 		// The read is first, while the pull request is still its usual size.
 		{"pr view", "pr view 7", false},
-		{"pr comment", "pr comment 7 --body Rebased.", true},
-		{"issue create", "issue create --title Wobble --body Widgets_wobble.", true},
+		{"pr comment", "pr comment 7 --body Rebased_{n}.", true},
+		{"issue create", "issue create --title Wobble_{n} --body Widgets_wobble.", true},
 		{"label create", "label create area-{n}", true},
-		{"api POST", "api repos/acme/widgets/issues/1/comments -f body=Reproduced.", true},
+		{"api POST", "api repos/acme/widgets/issues/1/comments -f body=Reproduced_{n}.", true},
 	} {
 		under := func(program string) func() *exec.Cmd {
 			return func() *exec.Cmd {

@@ -1,5 +1,5 @@
-// Command bench measures safegh beside plain gh, against the fake GitHub with
-// no network delay. It prints each figure next to its target, and fails only if
+// Command bench measures safegh beside plain gh, against the fake GitHub.
+// It prints each figure next to its target, and fails only if
 // a command does: a time is never a test.
 //
 //	go run ./internal/dev/bench [-runs N] [SECTION...]
