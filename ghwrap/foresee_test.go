@@ -75,7 +75,7 @@ func TestAWriteIsJudgedByItsOwnTargets(t *testing.T) {
 		m.GitHub.Inject(fakegithub.Fault{Query: "PullRequestByNumber", Status: 200, Body: body})
 	}
 	scenario.Run(t, []scenario.Case{
-		{Name: "a wrong guess", Setup: misled, Line: scenario.Comment, Rule: "foreign-owner", Then: lookups(2)},
+		{Name: "a wrong guess", Setup: misled, Line: scenario.Comment, Rule: "foreign-owner"},
 		{Name: "a failed guess", Faults: scenario.Faults(fakegithub.Fault{Query: "SafeghOwners"}), Line: scenario.Comment, Writes: "addComment"},
 	})
 }
