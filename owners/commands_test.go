@@ -156,7 +156,10 @@ func TestUnknownTarget(t *testing.T) {
 			scenario.Case{Line: c.line, Rule: "unknown-target", Says: scenario.Says("safegh grant --account " + c.kind)},
 			scenario.Case{Line: c.line, Policy: `account = ["` + c.kind + `"]`, Writes: c.writes})
 	}
-	lookupFails := func(f fakegithub.Fault) []fakegithub.Fault { f.Query = "SafeghOwners"; return scenario.Faults(f) }
+	lookupFails := func(f fakegithub.Fault) []fakegithub.Fault {
+		f.Query, f.Times = "SafeghOwners", fakegithub.Always
+		return scenario.Faults(f)
+	}
 	scenario.RunEverywhere(t, append(scenarios, []scenario.Case{
 		{Line: "safegh api event-subscriptions -f resource_url=x", Rule: "unknown-target", Says: scenario.Says("--account notifications")},
 		{Line: "safegh api -X PATCH user -f name=Mona", Policy: everyKind, Rule: "unknown-target"},

@@ -179,7 +179,7 @@ func TestOnlyTypedIDsAreNamed(t *testing.T) {
 		{Line: "safegh issue comment 1 -R stranger/widgets --body Thanks", Rule: "foreign-owner", Omits: scenario.Says("I_kw")},
 		{Before: scenario.SeeForeign, Line: scenario.CommentOn + "$FOREIGN_PR", Rule: "foreign-owner", Says: scenario.Says("the PullRequest PR_kw")},
 		{
-			Line: scenario.Comment, Faults: scenario.Faults(fakegithub.Fault{Query: "SafeghOwners", Status: 502}),
+			Line: scenario.Comment, Faults: scenario.Faults(fakegithub.Fault{Query: "SafeghOwners", Status: 502, Times: fakegithub.Always}),
 			Rule: "unknown-target", Omits: scenario.Says("PR_kw"),
 		},
 	})

@@ -137,7 +137,7 @@ func TestReplyRunsAgain(t *testing.T) {
 		return scenario.Faults(fakegithub.Fault{Query: mutation, After: after, Status: 502})
 	}
 	scenario.Run(t, []scenario.Case{
-		{Name: "all done", Before: reply, Line: reply, Says: scenario.Says("already replied https://", "already resolved"), Requests: 1},
+		{Name: "all done", Before: reply, Line: reply, Says: scenario.Says("already replied https://", "already resolved"), Requests: 3},
 		{Name: "only the resolve is left", Before: noResolve, Line: reply, Writes: "resolveReviewThread"},
 		{Name: "another text for a resolved thread", Before: reply, Line: "safegh pr reply --match 'nil dereference' --body Also", Rule: "no-match"},
 		{Name: "the reply is comment 101", Setup: long, Line: "safegh pr reply --match debate --body Agreed", Says: scenario.Says("already replied")},

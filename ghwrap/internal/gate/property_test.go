@@ -150,7 +150,7 @@ func TestForeignIDNeverArrives(t *testing.T) {
 			places++
 			github.Reset()
 			id := subjectFor(github, mutation.Name, "stranger/widgets", foreign[b.IntN(len(foreign))])
-			b.own = subjectFor(github, mutation.Name, "acme/widgets", github.Issue("acme/widgets", 1).ID)
+			b.own = subjectFor(github, mutation.Name, "acme/widgets", github.NewNode("Issue", "acme/widgets").ID)
 			if refusal, _ := post(t, g, api+"/graphql", b.request(mutation, path, id)); refusal == nil || refusal.Rule != decision.ForeignOwner ||
 				len(github.Writes()) > 0 {
 				t.Errorf("%s with %s at %v: %v, and %d writes arrived", mutation.Name, id, path, refusal, len(github.Writes()))

@@ -197,7 +197,7 @@ func TestMissingParts(t *testing.T) {
 			},
 			scenario.Case{
 				Name:   "rate limit",
-				Faults: scenario.Faults(fakegithub.Fault{RateLimit: fakegithub.Primary}),
+				Faults: scenario.Faults(fakegithub.Fault{RateLimit: fakegithub.Primary, Times: fakegithub.Always}),
 				Line:   line,
 				Code:   1,
 				Says:   scenario.Says("rate limit"),
