@@ -37,6 +37,7 @@ func lookups() rules.Lookups {
 	l.Broker = connect.Socket
 	l.Viewer = viewer
 	l.Repository = repository
+	l.MergedPullRequest = mergedPullRequest
 	return l
 }
 

@@ -110,6 +110,13 @@ func readRepository(ctx context.Context, name repo.Name) *rules.Repository {
 
 // get reads one REST resource with gh's login.
 func get(ctx context.Context, host, path string, into any) error {
+	return ask(ctx, host, into, func(site login.Site) (*http.Request, error) {
+		return http.NewRequestWithContext(ctx, http.MethodGet, site.REST()+path, nil)
+	})
+}
+
+// ask sends a request with gh's login, and decodes the answer.
+func ask(ctx context.Context, host string, into any, request func(login.Site) (*http.Request, error)) error {
 	site, known := login.SiteOf(host, login.Sites())
 	if !known {
 		return errors.New("not a GitHub host")
@@ -118,7 +125,7 @@ func get(ctx context.Context, host, path string, into any) error {
 	if err != nil {
 		return err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, site.REST()+path, nil)
+	req, err := request(site)
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/route"
+	"github.com/safegh/safegh/internal/stack"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -52,6 +53,7 @@ func leanLookups(giveUp func()) rules.Lookups {
 	l.GhLacks = func(context.Context, []string) bool { giveUp(); return false }
 	l.Viewer = func(context.Context, string) string { giveUp(); return "" }
 	l.Repository = func(context.Context, repo.Name) *rules.Repository { giveUp(); return nil }
+	l.MergedPullRequest = func(context.Context, repo.Name, string) *stack.PullRequest { giveUp(); return nil }
 	l.Broker = func() string {
 		if realpath.Exists(filepath.Join(xdg.ConfigDir(), xdg.ConnectionFile)) {
 			giveUp()

@@ -17,6 +17,8 @@ type finding struct {
 	target repo.Name // if it is not the checkout's own repository
 	// elsewhere is set if an empty target means that it is not known, and not that it is the checkout's own.
 	elsewhere bool
+	// onlyWarns is set if the call goes ahead however strict the policy makes the rule.
+	onlyWarns bool
 
 	// The policy decides these.
 	rule    string

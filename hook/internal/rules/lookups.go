@@ -6,6 +6,7 @@ import (
 	"github.com/safegh/safegh/internal/ghargs"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/route"
+	"github.com/safegh/safegh/internal/stack"
 )
 
 // Lookups are what the rules cannot find out cheaply by themselves. The caller gives all of them, so that
@@ -31,6 +32,8 @@ type Lookups struct {
 	Viewer func(ctx context.Context, host string) string
 	// Repository returns what GitHub says of one, or nil if it does not say.
 	Repository func(ctx context.Context, name repo.Name) *Repository
+	// MergedPullRequest returns the one that ended a branch's work, or nil if none did or GitHub does not say.
+	MergedPullRequest func(ctx context.Context, name repo.Name, branch string) *stack.PullRequest
 	// CheckpointForm is the text that a session at its cap is asked to fill in.
 	CheckpointForm string
 

@@ -65,6 +65,7 @@ func inOrder(kind event.Kind) []rule {
 		{decision.Unreadable, unreadable},
 		{decision.ScaryFlag, scaryFlag},
 		{decision.Careful, careful},
+		{decision.BrokenStack, pushAfterMerge}, // last, so that a call which is denied does not wait for it
 	}
 }
 
@@ -220,6 +221,9 @@ func (c *call) under(rule string, f *finding) *finding {
 		f.target = c.origin()
 	}
 	f.rule, f.verdict = rule, c.policy.Verdict(rule, f.target)
+	if f.onlyWarns {
+		f.verdict = max(f.verdict, decision.Warn)
+	}
 	return f
 }
 
