@@ -6,16 +6,18 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/harm/merging"
 )
 
 // Checks returns them in their order. Those that deny come before those that ask.
 func Checks() []gate.Check {
 	return slices.Concat[[]gate.Check](
-	// wrong-login and write-policy
+		// wrong-login and write-policy
 
-	// stray-mention, closing-keyword and private-text
+		// stray-mention, closing-keyword and private-text
 
-	// broken-stack and failing-checks
+		// broken-stack and failing-checks
+		merging.Checks(),
 
 	// lost-text and irreversible
 

@@ -37,6 +37,15 @@ func (s *Server) AddSuite(repo string, number int, workflow, status string) *Nod
 	return commit.add("checkSuites", suite)
 }
 
+// HideChecks has each check of a pull request's head read as an error, as it does for a fine-grained token.
+func (s *Server) HideChecks(repo string, number int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, run := range head(s.mustNumbered(repo, "pullRequests", number)).link("statusCheckRollup").list("contexts") {
+		run.fields["name"] = errorf("FORBIDDEN", "Resource not accessible by personal access token")
+	}
+}
+
 // pullRequestsFrom returns those whose head is ref, in its repository and in the one that that was forked from.
 func pullRequestsFrom(ref *Node) []*Node {
 	all := slices.Concat(ref.repo.list("pullRequests"), ref.repo.link("parent").list("pullRequests"))

@@ -61,6 +61,8 @@ var stages = map[string]func(*scenario.Machine){
 		scenario.Check(m.T, err)
 		m.Serve(scenario.AllowAcme...)
 	},
+	"docs/harm.md#broken-stack":    func(m *scenario.Machine) { m.GitHub.Stack("acme/widgets", 11, "feature/y", "feature/x") },
+	"docs/harm.md#failing-checks":  func(m *scenario.Machine) { m.GitHub.AddCheck("acme/widgets", 7, "test", "FAILURE") },
 	"docs/rules.md#bad-policy":     func(m *scenario.Machine) { m.Policy("alow = []") },
 	"docs/rules.md#bad-state":      func(m *scenario.Machine) { m.Write("~/.local/state", "") },
 	"docs/rules.md#pending-review": func(m *scenario.Machine) { m.GitHub.AddReview("acme/widgets", 7, "mona", "PENDING", "") },
