@@ -16,6 +16,8 @@ import (
 type Mutation struct {
 	Name   string // as the schema has it, never the alias
 	Inputs []Input
+	// EmptyLists names the inputs that are given a list of no items, which as a rule clears them.
+	EmptyLists []string
 }
 
 // An Input is one value given to a mutation, at any depth. Nulls are left out.
@@ -109,6 +111,7 @@ func (w *walker) literal(at slot, value *ast.Value) {
 	case ast.Variable:
 		w.variable(at, value.Raw)
 	case ast.ListValue:
+		w.list(at, len(value.Children))
 		for _, child := range value.Children {
 			w.literal(at, child.Value)
 		}
@@ -143,6 +146,7 @@ func (w *walker) json(at slot, value any) {
 	switch v := value.(type) {
 	case nil:
 	case []any:
+		w.list(at, len(v))
 		for _, element := range v {
 			w.json(at, element)
 		}
@@ -155,6 +159,14 @@ func (w *walker) json(at slot, value any) {
 		w.leaf(at, v)
 	default:
 		w.leaf(at, fmt.Sprint(v))
+	}
+}
+
+// list notes a list that is empty, since no leaf will tell of it.
+func (w *walker) list(at slot, items int) {
+	if items == 0 && !at.onlyIDs {
+		m := &w.mutations[len(w.mutations)-1]
+		m.EmptyLists = append(m.EmptyLists, at.Name)
 	}
 }
 

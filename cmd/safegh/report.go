@@ -124,6 +124,7 @@ func printDryRun(attempts []ghwrap.Attempt) {
 		}
 		stdout.Println("dry run: nothing was sent")
 		stdout.Println("  write:  ", printable.Line(a.Action))
+		stdout.Println("  kinds:  ", cmp.Or(a.Kinds.String(), "none"))
 		stdout.Println("  target: ", printable.Line(cmp.Or(a.Target, "none")))
 		stdout.Println("  verdict:", verdict)
 		stdout.Println("  request:", strings.ReplaceAll(printable.Text(a.Request), "\n", "\n           "))

@@ -13,6 +13,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/safegh/safegh/internal/kinds"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/secrets"
@@ -59,6 +60,8 @@ type Entry struct {
 	UID     *int      `json:"uid,omitempty"` // of a broker's client
 	// Writes is how many mutations the request held, if more than one.
 	Writes int `json:"writes,omitempty"`
+	// Kinds are those of the write, if it is one.
+	Kinds kinds.Set `json:"kinds,omitempty"`
 }
 
 // Append is [AppendWithin] for a caller that has no deadline.

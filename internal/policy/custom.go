@@ -9,18 +9,19 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
-// A Custom is a rule of the user's own for the hook. It applies to a run of
+// A Custom is a rule for the hook, of the user's or of a checkout's. It applies to a run of
 // Program that has each of Words among its arguments.
 type Custom struct {
 	Program string
 	Words   []string
 	Verdict decision.Verdict
 	Message string
+	Origin
 }
 
 func (p *Policy) readCustom(doc *document) error {
 	return doc.eachTable("custom", func(table map[string]any, fault func(error, ...string) error) error {
-		var rule Custom
+		rule := Custom{Origin: doc.origin()}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
 			var err error
 			switch key {
@@ -42,7 +43,34 @@ func (p *Policy) readCustom(doc *document) error {
 		if rule.Program == "" {
 			return fault(errors.New("it needs a program"))
 		}
-		p.Custom = append(p.Custom, rule)
+		if doc.inCheckout && rule.Verdict == decision.Allow {
+			p.Notes = append(p.Notes, fault(errLoosens, "verdict").Error())
+		} else {
+			p.Custom = append(p.Custom, rule)
+		}
 		return nil
 	})
+}
+
+// An Origin says which file holds a rule.
+type Origin struct {
+	checkoutFile string // empty for the user's
+}
+
+func (d *document) origin() Origin {
+	if d.inCheckout {
+		return Origin{checkoutFile: d.path}
+	}
+	return Origin{}
+}
+
+// InCheckout reports whether the file is a checkout's, which anyone may have written.
+func (o Origin) InCheckout() bool { return o.checkoutFile != "" }
+
+// SetBy says who set the rule and where, as a hint.
+func (o Origin) SetBy() string {
+	if o.InCheckout() {
+		return "The checkout set this rule, in " + o.checkoutFile
+	}
+	return "The user set this rule, in " + Path()
 }

@@ -23,6 +23,8 @@ type document struct {
 	path   string
 	text   []byte
 	values map[string]any
+	// inCheckout is set for a checkout's file, which may only tighten.
+	inCheckout bool
 }
 
 // readDocument returns an empty document for a missing file.

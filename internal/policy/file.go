@@ -44,10 +44,11 @@ func (p *Policy) readUser(path string) error {
 		case "custom":
 			err = p.readCustom(doc)
 		case "scary":
-			err = doc.eachString(key, func(name string) error {
-				name, _, _ = strings.Cut(name, "=")
-				return appendPattern(&p.Scary)(name)
-			})
+			err = p.readScary(doc)
+		case "writes":
+			err = p.readWrites(doc)
+		case "login":
+			err = p.readLogin(doc)
 		case "locks":
 			err = doc.eachString(key, appendPattern(&p.Locks))
 		case "run":
@@ -55,7 +56,8 @@ func (p *Policy) readUser(path string) error {
 		case "log":
 			err = p.readLogs(doc)
 		default:
-			const keys = "preset, allow, account, protect, scary, locks, [rules], [run], [[custom]] and [[log]]"
+			const keys = "preset, allow, account, login, protect, scary, locks, " +
+				"[rules], [run], [[writes]], [[custom]] and [[log]]"
 			err = doc.fault(errors.New("unknown key; the keys are "+keys), key)
 		}
 		if err != nil {
@@ -65,16 +67,16 @@ func (p *Policy) readUser(path string) error {
 	return nil
 }
 
+var errLoosens = errors.New("ignored: a checkout can only protect paths and make rules stricter")
+
 // Anyone can ship a checkout's file, so it may only tighten.
 func (p *Policy) readCheckout(path string) error {
 	doc, err := readDocument(path)
 	if err != nil {
 		return err
 	}
-	ignore := func(key ...string) {
-		why := errors.New("ignored: a checkout can only protect paths and make rules stricter")
-		p.Notes = append(p.Notes, doc.fault(why, key...).Error())
-	}
+	doc.inCheckout = true
+	ignore := func(key ...string) { p.Notes = append(p.Notes, doc.fault(errLoosens, key...).Error()) }
 	for _, key := range doc.keys() {
 		switch key {
 		case "preset": // which comes before the rules, whose strictness depends on it
@@ -86,6 +88,12 @@ func (p *Policy) readCheckout(path string) error {
 			}
 		case "protect":
 			err = p.readProtect(doc, filepath.Dir(path))
+		case "writes":
+			err = p.readWrites(doc)
+		case "custom":
+			err = p.readCustom(doc)
+		case "scary":
+			err = p.readScary(doc)
 		case "rules":
 			err = readRules(doc, func(rule string, verdict decision.Verdict) error {
 				if CheckRule(rule, verdict) != nil || verdict > p.Verdict(rule, repo.Name{}) {
@@ -103,6 +111,13 @@ func (p *Policy) readCheckout(path string) error {
 		}
 	}
 	return nil
+}
+
+func (p *Policy) readScary(doc *document) error {
+	return doc.eachString("scary", func(name string) error {
+		name, _, _ = strings.Cut(name, "=")
+		return appendPattern(&p.Scary)(name)
+	})
 }
 
 func (p *Policy) readProtect(doc *document, base string) error {

@@ -36,6 +36,8 @@ type Policy struct {
 	Scary   []string // patterns for more flags and variables that are a warning
 	Locks   []string // patterns for lock files; a relative one is in the worktree
 	Logs    []Log
+	Writes  []WriteRule
+	Login   string // the only account that may write, if set
 
 	preset  Preset
 	allow   []Target
@@ -121,7 +123,7 @@ func (p *Policy) Verdict(rule string, target repo.Name) decision.Verdict {
 	if known.Fixed {
 		return decision.Deny
 	}
-	if slices.ContainsFunc(p.grants, func(g Grant) bool { return slices.Contains(g.Rules, rule) && g.reaches(target) }) {
+	if p.lifted(rule, target) {
 		return decision.Allow
 	}
 	if verdict, ok := p.rules[rule]; ok {
@@ -131,6 +133,11 @@ func (p *Policy) Verdict(rule string, target repo.Name) decision.Verdict {
 		return decision.Warn
 	}
 	return known.Default
+}
+
+// lifted reports whether a grant lifts rule for target.
+func (p *Policy) lifted(rule string, target repo.Name) bool {
+	return slices.ContainsFunc(p.grants, func(g Grant) bool { return slices.Contains(g.Rules, rule) && g.reaches(target) })
 }
 
 // CheckAccountKind returns an error that lists the kinds unless kind is one.

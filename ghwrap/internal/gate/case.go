@@ -75,6 +75,8 @@ type Finding struct {
 	Subject string
 	// Quiet marks one that is journalled as a warning and not shown, whatever the policy says.
 	Quiet bool
+	// OwnVerdict, if set, stands in place of the one that the policy gives the rule.
+	OwnVerdict *decision.Verdict
 
 	remark string // in place of a decision
 }

@@ -89,7 +89,7 @@ func credentialOf(r *write.Request) credential {
 // check judges a write. It sends nothing but lookups, and stores nothing.
 func (g *Gate) check(ctx context.Context, w *write.Write, sender credential) *Record {
 	in := &inquiry{gate: g, sender: sender, Case: Case{Write: w, Caller: g.config.Caller, Token: sender.token}}
-	record := &Record{Entry: journal.Entry{Action: w.Name()}, Write: w}
+	record := &Record{Entry: journal.Entry{Action: w.Name(), Kinds: w.Kinds()}, Write: w}
 	if len(w.Actions) > 1 {
 		record.Writes = len(w.Actions)
 	}
@@ -128,6 +128,9 @@ func (r *Record) weigh(p *policy.Policy, findings []Finding) {
 			continue
 		}
 		verdict := p.Verdict(found.Rule, found.Target)
+		if found.OwnVerdict != nil {
+			verdict = *found.OwnVerdict
+		}
 		switch {
 		case found.Quiet || verdict == decision.Warn:
 			found.Decision = &decision.Decision{Verdict: decision.Warn, Rule: found.Rule, Reason: found.Reason}

@@ -109,6 +109,7 @@ func mutationAction(m graphql.Mutation, site login.Site) Action {
 		a.Admin = "makes a project public"
 	}
 	a.Conversation = mutationConversation(m)
+	a.Kinds = kindsOfMutation(m, a)
 	findMutatedBranches(&a, m)
 	return a
 }

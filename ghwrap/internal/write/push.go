@@ -72,7 +72,7 @@ func (r *Request) parsePush(target owners.Target) (_ *Write, err error) {
 	}
 	r.HTTP.Body = io.NopCloser(io.MultiReader(bytes.NewReader(r.Push.Raw), r.HTTP.Body))
 
-	a := Action{Name: pushName(r.Push.Updates)}
+	a := Action{Name: pushName(r.Push.Updates), Kinds: kindsOfPush(r.Push.Updates)}
 	base, isWiki := strings.CutSuffix(target.Key, ".wiki")
 	switch {
 	case target.Kind == owners.Gist:

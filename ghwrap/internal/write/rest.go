@@ -51,6 +51,7 @@ func (r *Request) parseREST() (*Write, error) {
 	action.Targets, action.Likely = call.targets(action.Account)
 	action.Route, action.Below, action.Inputs, action.Deed = call.route, call.rest, call.fields, call.deed()
 	action.Conversation = call.conversation()
+	action.Kinds = call.kinds(action)
 	call.findBranches(&action)
 	return &Write{API: REST, Actions: []Action{action}, IDs: call.commentNumbers(), Texts: call.texts.list()}, nil
 }

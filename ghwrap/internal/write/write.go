@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/internal/kinds"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/owners"
@@ -53,7 +54,8 @@ const (
 
 // An Action is one mutation, one REST request or one push. Each needs a target of its own.
 type Action struct {
-	Name string
+	Name  string
+	Kinds kinds.Set // at least one, unless the write is malformed
 	// Route is the mutation's name, or the generic route. Below is a REST path below its root.
 	Route string
 	Below []string

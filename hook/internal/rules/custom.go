@@ -11,15 +11,18 @@ import (
 	"github.com/safegh/safegh/internal/policy"
 )
 
-// applyCustom returns the strictest finding of the user's own rules.
+// applyCustom returns the strictest finding of the custom rules. In a tie that is the user's, which come first.
 func (c *call) applyCustom() (strictest *finding) {
 	for _, rule := range c.policy.Custom {
 		strictest = stricterFinding(strictest, first(c.Commands, func(cmd *shell.Command) *finding {
 			if !meets(cmd, rule) {
 				return nil
 			}
-			f := found(brief(cmd)+": "+cmp.Or(rule.Message, "the user's policy has a rule on this command"),
-				"The user set this rule, in "+policy.Path())
+			whose := "the user's"
+			if rule.InCheckout() {
+				whose = "the checkout's"
+			}
+			f := found(brief(cmd)+": "+cmp.Or(rule.Message, whose+" policy has a rule on this command"), rule.SetBy())
 			f.rule, f.verdict = "custom", rule.Verdict
 			return f
 		}))

@@ -40,7 +40,7 @@ func TestVersion1OpensWhole(t *testing.T) {
 	expect("rules", []any{p.Verdict("discarded-output", repo.Name{}), p.Verdict("rsync-delete", repo.Name{})}, "[warn ask]")
 	expect("run", []uint64{p.Caps().Tasks, p.Caps().Memory.Bytes(100), p.Caps().Swap.Bytes(100)}, "[4096 50 1073741824]")
 	expect("the hook's", []any{p.Scary, p.Locks, p.Custom, p.Logs, p.Notes},
-		"[[--wipe] [run/*.pid] [{terraform [destroy] ask Infrastructure is removed by hand.}] [{CHANGELOG.md [src/**]}] []]")
+		"[[--wipe] [run/*.pid] [{terraform [destroy] ask Infrastructure is removed by hand. {}}] [{CHANGELOG.md [src/**]}] []]")
 
 	grants, err := policy.Grants(time.Now())
 	check(t, err)

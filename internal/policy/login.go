@@ -1,0 +1,31 @@
+package policy
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// appSuffix ends an App's login in some of GitHub's answers, and is left out of others.
+const appSuffix = "[bot]"
+
+// AcceptsLogin reports whether the policy lets the account of this login write. It may name an App without "[bot]".
+// With it, it names only the App, since a person can hold the same name.
+func (p *Policy) AcceptsLogin(login string) bool {
+	want, got := strings.ToLower(p.Login), strings.ToLower(login)
+	return want == "" || got == want || got == want+appSuffix
+}
+
+func (p *Policy) readLogin(doc *document) error {
+	text, err := asString(doc.values["login"])
+	if err != nil {
+		return doc.fault(err, "login")
+	}
+	name := strings.TrimSpace(text)
+	isLogin := regexp.MustCompile(`(?i)^@?\w[\w.-]*(\[bot\])?$`).MatchString(name)
+	if !isLogin || strings.EqualFold(name, viewerWord) {
+		return doc.fault(fmt.Errorf(`%q is not one account's login, such as "mona" or "release-app[bot]"`, text), "login")
+	}
+	p.Login = strings.TrimPrefix(name, "@")
+	return nil
+}

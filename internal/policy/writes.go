@@ -1,0 +1,108 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/kinds"
+	"github.com/safegh/safegh/internal/repo"
+)
+
+// A WriteRule is one [[writes]] entry. It applies to a write that has any of Kinds, on any of Repos.
+type WriteRule struct {
+	Kinds   kinds.Set
+	Repos   []Target // none stands for all
+	After   int64    // so many such writes pass in an hour
+	Message string
+	Origin
+
+	verdict decision.Verdict
+}
+
+// WriteVerdict returns what an entry does to a write on target. A grant of write-policy lifts it.
+// That rule's verdict in [rules] replaces the entry's own, though it cannot loosen a checkout's.
+func (p *Policy) WriteVerdict(entry WriteRule, target repo.Name) decision.Verdict {
+	set, isSet := p.rules[decision.WritePolicy]
+	switch {
+	case p.lifted(decision.WritePolicy, target):
+		return decision.Allow
+	case !isSet:
+		return entry.verdict
+	case entry.InCheckout():
+		return min(set, entry.verdict)
+	}
+	return set
+}
+
+func (p *Policy) readWrites(doc *document) error {
+	return doc.eachTable("writes", func(table map[string]any, fault func(error, ...string) error) error {
+		entry := WriteRule{Kinds: kinds.All, Origin: doc.origin()}
+		for _, key := range slices.Sorted(maps.Keys(table)) {
+			if err := entry.set(key, table[key]); err != nil {
+				return fault(err, key)
+			}
+		}
+		switch {
+		case entry.verdict != decision.Allow:
+			p.Writes = append(p.Writes, entry)
+		case doc.inCheckout:
+			p.Notes = append(p.Notes, fault(errLoosens, "verdict").Error())
+		default:
+			return fault(errors.New(`"off" is not one of deny, ask, warn; an entry can only tighten`), "verdict")
+		}
+		return nil
+	})
+}
+
+func (r *WriteRule) set(key string, value any) (err error) {
+	switch key {
+	case "kinds":
+		r.Kinds = 0
+		return eachOfSome(value, func(name string) error {
+			kind, err := kinds.Parse(name)
+			r.Kinds |= kind
+			return err
+		})
+	case "repos":
+		return eachOfSome(value, func(name string) error {
+			target, err := ParseTarget(name)
+			r.Repos = append(r.Repos, target)
+			return err
+		})
+	case "after":
+		var isWhole bool
+		if r.After, isWhole = value.(int64); !isWhole || r.After < 0 {
+			return errors.New("this must be a whole number from 0 up, without quotes, as in after = 10")
+		}
+	case "verdict":
+		if r.verdict, err = decision.ParseVerdict(fmt.Sprint(value)); err != nil {
+			return fmt.Errorf("%q is not one of deny, ask, warn", fmt.Sprint(value))
+		}
+	case "message":
+		r.Message, err = asString(value)
+	default:
+		return errors.New("unknown key; the keys are kinds, repos, after, verdict and message, " +
+			"and keys such as allow and login go above the first table")
+	}
+	return err
+}
+
+// eachOfSome calls use for each string of a list that may not be empty, which could be meant as all or as none.
+func eachOfSome(value any, use func(string) error) error {
+	texts, err := asStrings(value)
+	if err != nil {
+		return err
+	}
+	if len(texts) == 0 {
+		return errors.New("the list is empty; without this key, the entry applies to all")
+	}
+	for _, text := range texts {
+		if err := use(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
