@@ -5,11 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/safegh/safegh/ghwrap/internal/door"
+	"github.com/safegh/safegh/ghwrap/internal/harm/text"
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/owners"
 )
 
 // Client returns a client for site that holds the user's token and goes through the gate.
@@ -57,6 +62,24 @@ func (g *Gate) sendOwn(req *http.Request) (*http.Response, error) {
 // With it and [Gate.Expect], a command that makes many writes looks ahead. Each is still checked when it is sent.
 func (g *Gate) Screen(target Name, body string) *Decision {
 	return g.core.Screen(body, Site(target.Host).StoredToken())
+}
+
+// ScreenReplies returns the first of these replies, each to the review thread with that ID, that would be
+// refused for whom it mentions or what it gives away, and why. Behind a broker, only the broker can tell.
+func (g *Gate) ScreenReplies(ctx context.Context, site Site, threads, bodies []string) (int, *Decision) {
+	token, err := site.Token(ctx)
+	if err != nil || g.enclosed || connect.Socket() != "" {
+		return 0, nil
+	}
+	replies := write.Write{Site: site, API: write.GraphQL}
+	for i, thread := range threads {
+		replies.Actions = append(replies.Actions, write.Action{
+			Targets: []owners.Target{{Kind: owners.Node, Key: thread}},
+			Inputs:  url.Values{"body": {bodies[i]}},
+			Deed:    write.Deed{Verb: write.Create, Noun: write.ReviewComment, About: owners.Subject{Node: thread}},
+		})
+	}
+	return g.core.ScreenEach(ctx, text.Checks(), replies, token)
 }
 
 // Expect looks up the owners of nodes in one request, so that the writes of the next minute need none.

@@ -110,6 +110,7 @@ func (g *Gate) config() gate.Config {
 		DryRun:  g.opts.DryRun,
 	}
 	config.Caller.TypesNoIDs = g.typesNoIDs
+	config.Caller.Home = os.Getenv("HOME")
 	config.Caller.Args = func() []string { return g.Args }
 	if config.Lookups == nil {
 		config.Lookups = login.Transport()
@@ -126,7 +127,7 @@ func (g *Gate) config() gate.Config {
 	connected := connect.Socket() != ""
 	config.Upstream = broker.Relay{
 		Transport: config.Lookups, Connected: connected, AsGh: g.opts.AsGh,
-		HandBuilt: g.handBuilt, TypesNoIDs: g.typesNoIDs,
+		HandBuilt: g.handBuilt, TypesNoIDs: g.typesNoIDs, Home: config.Caller.Home,
 	}
 	if connected { // The broker's policy stands in place of this user's. These are what it cannot see.
 		config.Checks = []gate.Check{discarded, gate.LocalText()}

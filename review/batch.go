@@ -111,7 +111,31 @@ func (c *Client) checkRows(ctx context.Context, pr *PullRequest, rows []Row[Repl
 		}
 	}
 	i, err := c.checkTexts(ctx, pr, texts)
+	if err == nil {
+		i, err = c.screenReplies(ctx, threads, texts)
+	}
 	return threads, inRow(rows[i].Line, err)
+}
+
+// A replyScreener is a [Guard] that can also judge a text by where it goes.
+type replyScreener interface {
+	ScreenReplies(ctx context.Context, site Site, threads, bodies []string) (int, *Decision)
+}
+
+// screenReplies returns the first text that the guard would refuse on its thread, and why.
+func (c *Client) screenReplies(ctx context.Context, threads []*Thread, texts []string) (int, error) {
+	screener, ok := c.guard.(replyScreener)
+	if !ok {
+		return 0, nil
+	}
+	var ids []string
+	for _, t := range threads {
+		ids = append(ids, t.id)
+	}
+	if i, refusal := screener.ScreenReplies(ctx, c.site, ids, texts); refusal != nil {
+		return i, refusal
+	}
+	return 0, nil
 }
 
 func (c *Client) expect(ctx context.Context, threads []*Thread) {

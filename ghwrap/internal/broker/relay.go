@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/write"
@@ -22,6 +23,9 @@ const (
 	asGhHeader = "X-Safegh-As-Gh"
 	// noIDsHeader has a refusal worded without node IDs.
 	noIDsHeader = "X-Safegh-No-Ids"
+	// homeHeader names the client's home folder. An older broker would pass it on
+	// to GitHub, so it is sent only with a write whose text holds that folder anyway.
+	homeHeader = "X-Safegh-Home"
 )
 
 func putReport(header http.Header, report gate.Report) {
@@ -39,8 +43,9 @@ type Relay struct {
 	AsGh bool
 	// HandBuilt reports whether the command builds its own requests, which a broker assumes of all.
 	HandBuilt func() bool
-	// TypesNoIDs is that of the [gate.Caller].
+	// TypesNoIDs and Home are those of the [gate.Caller].
 	TypesNoIDs func() bool
+	Home       string
 }
 
 // request returns a copy of r's, with what a broker should know of this client.
@@ -52,7 +57,14 @@ func (relay Relay) request(r *write.Request) *http.Request {
 	if relay.Connected && relay.TypesNoIDs() {
 		req.Header.Set(noIDsHeader, "1")
 	}
+	if relay.Connected && r.Write != nil && slices.ContainsFunc(r.Write.Texts, relay.holdsHome) {
+		req.Header.Set(homeHeader, url.QueryEscape(relay.Home))
+	}
 	return req
+}
+
+func (relay Relay) holdsHome(text write.Text) bool {
+	return strings.Contains(text.Value, strings.TrimRight(relay.Home, "/"))
 }
 
 // Send takes the broker's report, if there is one, out of the response.

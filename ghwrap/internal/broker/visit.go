@@ -2,6 +2,7 @@ package broker
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/safegh/safegh/ghwrap/internal/door"
@@ -37,11 +38,15 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 	req.Header.Del(asGhHeader)
 	typesNoIDs := req.Header.Get(noIDsHeader) != ""
 	req.Header.Del(noIDsHeader)
+	home, _ := url.QueryUnescape(req.Header.Get(homeHeader)) // a client that garbles it only goes without the check
+	req.Header.Del(homeHeader)
 	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(uid)}
 	v.gate = gate.New(gate.Config{
-		Checks:   b.checks(ids, dryRun),
-		Scope:    b.scope,
-		Caller:   gate.Caller{UID: &uid, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs }},
+		Checks: b.checks(ids, dryRun),
+		Scope:  b.scope,
+		Caller: gate.Caller{
+			UID: &uid, Home: home, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs },
+		},
 		Store:    new(gate.StateFolder),
 		Upstream: gate.Direct{RoundTripper: door.Send(v.toGitHub)},
 		Lookups:  b.upstream,

@@ -33,6 +33,8 @@ type Caller struct {
 	UID *int
 	// Environ is the caller's environment, whose secrets no text may hold.
 	Environ []string
+	// Home is the caller's home folder, which no public text may hold.
+	Home string
 	// Args returns the command line, without the program's name.
 	Args func() []string
 	// TypesNoIDs, if set, reports whether the node IDs in a write would mean nothing to the caller.

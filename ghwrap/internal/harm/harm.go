@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/harm/merging"
+	"github.com/safegh/safegh/ghwrap/internal/harm/text"
 )
 
 // Checks returns them in their order. Those that deny come before those that ask.
@@ -15,6 +16,7 @@ func Checks() []gate.Check {
 		// wrong-login and write-policy
 
 		// stray-mention, closing-keyword and private-text
+		text.Checks(),
 
 		// broken-stack and failing-checks
 		merging.Checks(),

@@ -14,7 +14,10 @@ func (x *execution) resolve(n *Node, field *ast.FieldDefinition, args fields) an
 	if n.Type == "Mutation" {
 		return x.mutate(field, args)
 	}
-	value, ok := x.lookUp(n, field.Name, args)
+	value, ok := x.lookUpPeople(n, field.Name, args)
+	if !ok {
+		value, ok = x.lookUp(n, field.Name, args)
+	}
 	if !ok {
 		value, ok = n.fields[field.Name]
 	}

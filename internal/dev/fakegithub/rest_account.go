@@ -57,7 +57,9 @@ func (r *restCall) searchIssues() response {
 
 func (r *restCall) createGist() response {
 	files, _ := r.input["files"].(fields)
-	return r.created(r.gist(r.viewer, text(r.input["description"]), files))
+	gist := r.gist(r.viewer, text(r.input["description"]), files)
+	gist.fields["isPublic"] = r.input["public"] == true
+	return r.created(gist)
 }
 
 func (r *restCall) createRepo(owner *Node) response {

@@ -1,0 +1,33 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/owners"
+)
+
+// ScreenEach returns the first of a write's actions that one of checks would refuse, and why. It lets a
+// command that will send them one by one look ahead, with one lookup, or none if the checks ask nothing.
+func (g *Gate) ScreenEach(ctx context.Context, checks []Check, w write.Write, token string) (int, *decision.Decision) {
+	sender := credential{authorization: "token " + token, token: token}
+	in := &inquiry{gate: g, sender: sender, Case: Case{Write: &w, Caller: g.config.Caller, Token: token}}
+	in.Scope, _ = g.config.Scope() // a broken policy refuses each write
+	var questions []owners.Question
+	for _, check := range checks {
+		questions = append(questions, check.Asks(&in.Case)...)
+	}
+	if len(questions) == 0 {
+		return 0, nil
+	}
+	in.Facts = in.resolver().Facts(ctx, w.Targets(), questions...)
+	for i, action := range w.Actions {
+		w.Actions = []write.Action{action}
+		record := new(Record)
+		if in.run(ctx, checks, record); record.Refusal != nil {
+			return i, record.Refusal
+		}
+	}
+	return 0, nil
+}
