@@ -17,6 +17,8 @@ type Case struct {
 	Write  *write.Write
 	Scope  owners.Scope
 	Caller Caller
+	// DryRun is set if the write will not be sent, so that a check must store nothing.
+	DryRun bool
 	// Token is the one that the write would be sent with.
 	Token string
 	// Unseen holds the write's IDs that GitHub has not returned lately.

@@ -20,6 +20,9 @@ type Check struct {
 	Asks func(*Case) []owners.Question
 	// Learn, if set, is for the rare question that depends on an earlier answer.
 	Learn func(context.Context, *Case, Source)
+	// Claim stands in place of Rule for a check that keeps something of a write, and so has to
+	// learn what became of it. It is called only if no earlier check has refused.
+	Claim func(context.Context, *Case, Source) Claim
 
 	// learn adds to the case, or returns why the write cannot be judged.
 	learn func(context.Context, *inquiry) *decision.Decision
@@ -86,9 +89,10 @@ func credentialOf(r *write.Request) credential {
 	return credential{authorization: authorization, token: token}
 }
 
-// check judges a write. It sends nothing but lookups, and stores nothing.
+// check judges a write. It sends nothing but lookups, and stores nothing but the checks' claims.
 func (g *Gate) check(ctx context.Context, w *write.Write, sender credential) *Record {
 	in := &inquiry{gate: g, sender: sender, Case: Case{Write: w, Caller: g.config.Caller, Token: sender.token}}
+	in.DryRun = g.config.DryRun
 	record := &Record{Entry: journal.Entry{Action: w.Name(), Kinds: w.Kinds()}, Write: w}
 	if len(w.Actions) > 1 {
 		record.Writes = len(w.Actions)
@@ -112,11 +116,23 @@ func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
 		if check.Learn != nil {
 			check.Learn(ctx, &in.Case, in)
 		}
-		record.weigh(in.Scope.Policy, check.Rule(&in.Case))
+		record.weigh(in.Scope.Policy, in.apply(ctx, check, record))
 		if record.Refusal != nil && check.advise != nil {
 			record.Refusal = record.Refusal.Offer(check.advise(ctx, in)...)
 		}
 	}
+}
+
+// apply returns what a check finds, and leaves its claim, if it makes one, with the record.
+func (in *inquiry) apply(ctx context.Context, check Check, record *Record) []Finding {
+	if check.Claim == nil {
+		return check.Rule(&in.Case)
+	}
+	claim := check.Claim(ctx, &in.Case, in)
+	if claim.Settle != nil {
+		record.claims = append(record.claims, claim.Settle)
+	}
+	return claim.Findings
 }
 
 // weigh gives each finding the policy's verdict, up to the first that refuses.

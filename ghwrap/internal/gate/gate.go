@@ -50,6 +50,8 @@ type Config struct {
 type Gate struct {
 	config Config
 
+	doubted sync.Map // the claims of each write whose outcome is unknown, by its entry's ID
+
 	mu        sync.Mutex
 	resolvers map[string]*owners.Resolver
 }
@@ -71,6 +73,7 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 
 	ctx := r.HTTP.Context()
 	record := g.check(ctx, r.Write, credentialOf(r))
+	defer g.settleClaims(record)
 	if g.config.DryRun {
 		return nil, record, g.rehearse(r, record)
 	}
@@ -79,6 +82,7 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 		// The entry goes first, so that a write which outlives this process is still on record.
 		record.Outcome, record.Detail = journal.Unknown, "safegh ended before GitHub answered"
 		if err := g.append(ctx, &record.Entry); ctx.Err() != nil && err != nil {
+			record.Outcome, record.Detail = "", ""
 			return nil, nil, ctx.Err() // the caller gave up, and nothing was sent
 		} else if err != nil {
 			record.Refusal = g.badState(err)

@@ -27,6 +27,8 @@ type Record struct {
 	Tolerable bool
 	// Created is the repository that the write made, if it did.
 	Created repo.Name
+
+	claims claims
 }
 
 // adopt takes over what a gate further on has found.
@@ -64,6 +66,7 @@ func (g *Gate) Confirm(e journal.Entry, url string) journal.Entry {
 	e.Outcome, e.URL = journal.Sent, url
 	e.Detail += "; it was then read back"
 	g.settle(&e)
+	g.confirmClaims(e)
 	return e
 }
 
