@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
+	"github.com/safegh/safegh/ghwrap/internal/harm/duplicate"
 	"github.com/safegh/safegh/ghwrap/internal/harm/merging"
 	"github.com/safegh/safegh/ghwrap/internal/harm/text"
+	"github.com/safegh/safegh/internal/xdg"
 )
 
 // Checks returns them in their order. Those that deny come before those that ask.
@@ -21,8 +23,9 @@ func Checks() []gate.Check {
 		// broken-stack and failing-checks
 		merging.Checks(),
 
-	// lost-text and irreversible
+		// lost-text and irreversible
 
-	// duplicate
+		// duplicate comes last, so that it holds no claim while another check waits for GitHub.
+		duplicate.Checks(xdg.StateDir()),
 	)
 }

@@ -11,7 +11,7 @@ import (
 var ciWorkflow = fields{"id": 1, "name": "CI", "path": ".github/workflows/ci.yml", "state": "active"}
 
 // repoRoutes holds the routes below /repos/OWNER/NAME and /repositories/ID.
-var repoRoutes = slices.Concat(releaseRoutes, editRoutes, branchRoutes, []route{
+var repoRoutes = slices.Concat(releaseRoutes, editRoutes, postRoutes, branchRoutes, []route{
 	on("GET", "", func(r *restCall) response { return r.show(r.repo) }),
 	on("PATCH", "", (*restCall).editRepo),
 	on("POST", "/forks", (*restCall).createFork),
