@@ -36,11 +36,17 @@ func Export() string { return "export PATH=" + printable.Command(program.LinkDir
 
 // WantedScript returns the script of any other install. Each nested shell may run it, so it leaves alone
 // a PATH that has the link, and that of the real gh, from which safegh has taken it.
-func WantedScript() string {
+// A project's script also gives way to a --no-link that the user's gains later.
+func WantedScript(agent string, ofProject bool) string {
 	hasLink := "*:" + printable.Command(program.LinkDir()) + ":*"
+	addLink := Export()
+	if ofProject {
+		userDeclines := printable.Command("grep", "-qsxF", strings.TrimSpace(DeclinedScript), Script(agent, ""))
+		addLink = userDeclines + " || " + addLink
+	}
 	return `case "${SAFEGH_DEPTH+nested}:$PATH:" in` + "\n" +
 		"nested:* | " + hasLink + ") ;;\n" +
-		"*) " + Export() + " ;;\n" +
+		"*) " + addLink + " ;;\n" +
 		"esac\n"
 }
 

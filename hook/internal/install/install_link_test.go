@@ -147,6 +147,21 @@ func TestCodexRunsTheScriptUnlessBashEnvIsTaken(t *testing.T) {
 	}
 }
 
+func TestNoLinkAtEitherLevelHoldsForCodexInAProject(t *testing.T) {
+	// The project's setting wins over the user's.
+	const inCodex = `BASH_ENV=$(cat .codex/config.toml ~/.codex/config.toml | grep -o '/[^"]*/path/codex[^"]*' | head -1) bash -uc 'command -v gh' #`
+	m := scenario.WithoutAgents(t)
+	m.Must("safegh install codex --project")
+	expectLink(m, inCodex, true)
+	m.Must("safegh install codex --no-link")
+	expectLink(m, inCodex, false)
+	m.Must("safegh uninstall codex")
+	expectLink(m, inCodex, true)
+
+	m.Must("safegh uninstall --project && safegh install codex && safegh install codex --project --no-link")
+	expectLink(m, inCodex, false)
+}
+
 func TestEverydayWorkGoesOnWithTheLink(t *testing.T) {
 	m := scenario.WithoutAgents(t)
 	m.Must("safegh install claude")

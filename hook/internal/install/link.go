@@ -34,6 +34,9 @@ func (j *job) addLink() {
 	before := ghlink.In(script.Text())
 	if j.NoLink || before == ghlink.Declined {
 		script.SetBlock("# %s", ghlink.DeclinedScript)
+		if j.Project && ghlink.For(j.Name, "") == ghlink.Wanted {
+			j.setup.link(j, script.Path) // or the agent would run the user's script here
+		}
 		return
 	}
 	if ghlink.For(j.Name, "") == ghlink.Declined { // for every project too
@@ -43,7 +46,7 @@ func (j *job) addLink() {
 		j.note("The gh that its scripts run is not checked: %s.", obstacle)
 		return
 	}
-	script.SetBlock("# %s", ghlink.WantedScript())
+	script.SetBlock("# %s", ghlink.WantedScript(j.Name, j.Project))
 	if before == ghlink.Unmade {
 		j.note("A link to safegh goes first on its shell's PATH as gh, which checks scripts too. --no-link leaves it out.")
 	}
