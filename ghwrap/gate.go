@@ -12,6 +12,7 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -191,6 +192,9 @@ func (g *Gate) announce(record *gate.Record) {
 			g.opts.Notify(warning.Decision)
 		}
 	}
+	if note := presetNote(record); note != "" {
+		g.opts.Note(note)
+	}
 	if record.Outcome == journal.Sent {
 		for _, remark := range record.Remarks {
 			g.opts.Note(remark)
@@ -199,4 +203,18 @@ func (g *Gate) announce(record *gate.Record) {
 	if record.Refusal != nil {
 		g.opts.Notify(record.Refusal)
 	}
+}
+
+// presetNote says what became of a write that only the preset let go on, or returns "".
+func presetNote(record *gate.Record) string {
+	if !slices.ContainsFunc(record.Warnings, func(warning gate.Finding) bool { return warning.ByPreset }) {
+		return ""
+	}
+	switch record.Outcome {
+	case journal.Sent:
+		return "the write was sent all the same; the standard preset would stop it"
+	case "": // a dry run
+		return "the write would be sent all the same; the standard preset would stop it"
+	}
+	return ""
 }

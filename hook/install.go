@@ -24,6 +24,9 @@ type Change = settings.Change
 // if it is about the whole, its Changes, the Problems that left a file alone, and Notes for the user.
 type Report = install.Report
 
+// ErrNoAgent is in the error of an [Install] that has nothing to work on: no agent was named, and none is present.
+var ErrNoAgent = install.ErrNoAgent
+
 // Install registers the hook and adds allow rules, and in a project the rulebook. It takes the running
 // program for safegh. A part that fails does not stop the others; an error means that nothing was tried.
 func Install(ctx context.Context, opts InstallOptions) ([]Report, error) {

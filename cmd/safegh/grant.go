@@ -164,7 +164,7 @@ func listGrants() error {
 
 // confirm asks the person at the terminal. An agent's shell has none.
 func confirm(question string) error {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
+	if !canAsk() {
 		refusal := decision.Refuse(decision.SelfGrant,
 			"this loosens safegh, which the user confirms at a terminal, and there is none here",
 			"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
@@ -177,12 +177,25 @@ func confirm(question string) error {
 		})
 		return refusal
 	}
-	fmt.Fprint(os.Stderr, question+" [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is no
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	if yes, _ := ask(question); !yes { // no answer is no
 		return fmt.Errorf("nothing was changed: %w", errCancelled)
 	}
 	return nil
+}
+
+func canAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
+
+// ask puts a question of yes or no. An empty line is no, and the end of input or any other word is no answer.
+func ask(question string) (yes, answered bool) {
+	fmt.Fprint(os.Stderr, question+" [y/N] ")
+	line, err := bufio.NewReader(os.Stdin).ReadString('\n')
+	switch strings.ToLower(strings.TrimSpace(line)) {
+	case "y", "yes":
+		return true, true
+	case "", "n", "no":
+		return false, err == nil
+	}
+	return false, false
 }
 
 // parseDuration reads a positive duration, which may be in days.

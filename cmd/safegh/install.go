@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/safegh/safegh/hook"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/secrets"
 )
@@ -23,12 +25,16 @@ settings file stays as it is, and a backup is kept. Your rules for gh are repeat
 for safegh. Where an agent has a way, a link to safegh goes first on its shell's
 PATH under the name gh, so that scripts are checked too.
 
+With --preset standard, also set that preset in your policy, so that the rules on what
+a write does refuse it. Under basic, the default, they only warn. Lowering the preset
+is confirmed at a terminal.
+
 With --contain, also run Claude Code's shell lines in safegh-run, and sweep up at
 the end of each agent's sessions.
 
 With --project, also keep a short block of rules in AGENTS.md, have CLAUDE.md import
-that file, and add a fact-check skill.`,
-		Example: `  safegh install
+that file, and add a fact-check skill. A preset then goes in the checkout's .safegh.toml.`,
+		Example: `  safegh install --preset standard
   safegh install claude codex --dry-run
   safegh install --contain
   safegh install --project --allow all`,
@@ -37,27 +43,71 @@ that file, and add a fact-check skill.`,
 	contain := cmd.Flags().Bool("contain", false,
 		"Run Claude Code's shell lines in safegh-run, and sweep when a session ends")
 	noLink := cmd.Flags().Bool("no-link", false, "Keep the gh link off the PATH of the agents' shells")
-	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) ([]hook.Report, error) {
+	preset := cmd.Flags().String("preset", "", "Set the policy's preset to this `name`: basic or standard")
+	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) error {
 		opts.Contain, opts.NoLink = *contain, *noLink
 		if opts.AllowAll = *allow == "all"; !opts.AllowAll && cmd.Flags().Changed("allow") {
-			return nil, usageError{fmt.Errorf(`--allow takes only "all", not %q`, *allow), cmd}
+			return usageError{fmt.Errorf(`--allow takes only "all", not %q`, *allow), cmd}
 		}
-		return hook.Install(ctx, opts)
+		if !cmd.Flags().Changed("preset") {
+			return a.installAndOffer(ctx, opts)
+		}
+		wanted, err := policy.ParsePreset(*preset)
+		if err != nil {
+			return usageError{fmt.Errorf("--preset: %w", err), cmd}
+		}
+		return a.installWithPreset(ctx, opts, wanted)
 	})
 }
 
-func (a *app) uninstallCommand() *cobra.Command {
-	return a.withInstallOptions(&cobra.Command{
-		Use:   "uninstall [AGENT...]",
-		Short: "Remove the hook from coding agents",
-		Long:  `Remove what "safegh install" added, from the named agents or from all. Rules that you wrote stay.`,
-	}, hook.Uninstall)
+// installAndOffer installs first, so that nothing is lost if the question about the preset goes unanswered.
+func (a *app) installAndOffer(ctx context.Context, opts hook.InstallOptions) error {
+	reports, err := hook.Install(ctx, opts)
+	if err != nil {
+		return err
+	}
+	err = a.printReports(reports, opts.DryRun)
+	return cmp.Or(a.printReports(offerPreset(ctx, opts), opts.DryRun), err)
 }
 
-// An installer is hook.Install or hook.Uninstall.
-type installer func(context.Context, hook.InstallOptions) ([]hook.Report, error)
+// installWithPreset changes nothing unless a lower preset is confirmed. The preset needs no agent.
+func (a *app) installWithPreset(ctx context.Context, opts hook.InstallOptions, preset policy.Preset) error {
+	choice := choosePreset(ctx, opts, preset)
+	if err := choice.confirm(); err != nil {
+		return err
+	}
+	reports, err := hook.Install(ctx, opts)
+	if errors.Is(err, hook.ErrNoAgent) {
+		reports = []hook.Report{{Notes: []string{"No hook is registered, since " + err.Error()}}}
+	} else if err != nil {
+		return err
+	}
+	return a.printReports(append(reports, choice.carryOut()), opts.DryRun)
+}
 
-// withInstallOptions gives cmd the arguments that install and uninstall share, and prints what run reports.
+func (a *app) uninstallCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "uninstall [AGENT...]",
+		Short: "Remove the hook from coding agents",
+		Long: `Remove what "safegh install" added, from the named agents or from all. Rules that you
+wrote stay, and so does the policy with its preset.`,
+	}
+	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) error {
+		reports, err := hook.Uninstall(ctx, opts)
+		if err != nil {
+			return err
+		}
+		if len(reports) == 0 || reports[0].Title == "" {
+			stdout.Println("There is nothing to remove.")
+		}
+		return a.printReports(reports, opts.DryRun)
+	})
+}
+
+// An installer carries out install or uninstall.
+type installer func(context.Context, hook.InstallOptions) error
+
+// withInstallOptions gives cmd the arguments that install and uninstall share.
 func (a *app) withInstallOptions(cmd *cobra.Command, run installer) *cobra.Command {
 	var opts hook.InstallOptions
 	cmd.ValidArgs = hook.AgentNames()
@@ -67,24 +117,22 @@ func (a *app) withInstallOptions(cmd *cobra.Command, run installer) *cobra.Comma
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// What finish says of a dry run is about writes to GitHub.
 		opts.Agents, opts.DryRun, a.dryRun = args, a.dryRun, false
-		reports, err := run(cmd.Context(), opts)
-		if err != nil {
-			return err
-		}
-		if len(reports) == 0 || reports[0].Title == "" {
-			stdout.Println("There is nothing to remove.")
-		}
-		for _, r := range reports {
-			printReport(r, opts.DryRun)
-			for _, problem := range r.Problems {
-				a.out.say("safegh: left alone: " + printable.Line(problem.Error()))
-				err = errors.New("not every file could be changed; " +
-					"the same command can be run again once those named are corrected")
-			}
-		}
-		return err
+		return run(cmd.Context(), opts)
 	}
 	return cmd
+}
+
+// printReports returns an error if a file was left alone.
+func (a *app) printReports(reports []hook.Report, dryRun bool) (err error) {
+	for _, r := range reports {
+		printReport(r, dryRun)
+		for _, problem := range r.Problems {
+			a.out.say("safegh: left alone: " + printable.Line(problem.Error()))
+			err = errors.New("not every file could be changed; " +
+				"the same command can be run again once those named are corrected")
+		}
+	}
+	return err
 }
 
 func printReport(r hook.Report, dryRun bool) {

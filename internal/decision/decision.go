@@ -42,6 +42,8 @@ type Decision struct {
 	// Ways are the ways on, and Hints the same as sentences. [Decision.Offer] keeps the two in step.
 	Ways  []Way `json:",omitempty"`
 	Hints []string
+	// ByPreset marks a warning that the standard preset would make a refusal.
+	ByPreset bool `json:",omitempty"`
 }
 
 // Refuse returns a denial under rule, with each piece of advice as a way on.

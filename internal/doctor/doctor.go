@@ -113,8 +113,18 @@ func CheckPolicy(_ context.Context, p *Patient) []Check {
 		check.Detail = "the defaults, since there is no " + policy.Path()
 	}
 	checks := []Check{check}
+	if p.badPolicy == nil {
+		checks = append(checks, checkPreset(p.Policy))
+	}
 	for _, note := range p.Policy.Notes {
 		checks = append(checks, Note("policy", note, ""))
 	}
 	return checks
+}
+
+func checkPreset(p *policy.Policy) Check {
+	if preset, _ := p.Preset(); preset == policy.Standard {
+		return Pass("preset", string(preset))
+	}
+	return Note("preset", policy.BasicOnlyWarns+". To have them refused: safegh install --preset standard", "")
 }

@@ -3,6 +3,8 @@ package policy
 import (
 	"fmt"
 	"strings"
+
+	"github.com/safegh/safegh/internal/decision"
 )
 
 // A Preset picks the verdicts of the rules on what a write does.
@@ -13,6 +15,11 @@ const (
 	Basic    Preset = "basic"
 	Standard Preset = "standard"
 )
+
+const presetKey = "preset"
+
+// BasicOnlyWarns says what the user goes without under [Basic].
+const BasicOnlyWarns = "the basic preset only warns of doubled posts, wiped descriptions and the like"
 
 // ParsePreset reads a preset's name, in any letter case.
 func ParsePreset(s string) (Preset, error) {
@@ -31,10 +38,17 @@ func (p *Policy) Preset() (preset Preset, named bool) {
 	return p.preset, true
 }
 
+// WarnsByPreset reports whether rule only warns because of the preset, so that [Standard] would have it refuse.
+func (p *Policy) WarnsByPreset(rule string) bool {
+	known, _ := decision.FindRule(rule)
+	_, isOverridden := p.rules[rule]
+	return known.ByPreset && p.preset != Standard && !isOverridden
+}
+
 func readPreset(doc *document) (Preset, error) {
-	preset, err := ParsePreset(fmt.Sprint(doc.values["preset"]))
+	preset, err := ParsePreset(fmt.Sprint(doc.values[presetKey]))
 	if err != nil {
-		return "", doc.fault(err, "preset")
+		return "", doc.fault(err, presetKey)
 	}
 	return preset, nil
 }

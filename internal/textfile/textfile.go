@@ -2,10 +2,12 @@
 package textfile
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -31,4 +33,19 @@ func ReadFile(path string) ([]byte, error) {
 	}
 	defer f.Close()
 	return Read(f)
+}
+
+// EncodeLike returns text in the encoding that [Read] found in original, with the same byte order mark.
+func EncodeLike(original []byte, text string) ([]byte, error) {
+	byMark := map[string]encoding.Encoding{
+		"\xef\xbb\xbf": unicode.UTF8BOM,
+		"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	}
+	for mark, marked := range byMark {
+		if bytes.HasPrefix(original, []byte(mark)) {
+			return marked.NewEncoder().Bytes([]byte(text))
+		}
+	}
+	return []byte(text), nil
 }

@@ -150,6 +150,7 @@ func (r *Record) weigh(p *policy.Policy, findings []Finding) {
 		switch {
 		case found.Quiet || verdict == decision.Warn:
 			found.Decision = &decision.Decision{Verdict: decision.Warn, Rule: found.Rule, Reason: found.Reason}
+			found.ByPreset = !found.Quiet && p.WarnsByPreset(found.Rule)
 			r.Warnings = append(r.Warnings, found)
 		case verdict != decision.Allow:
 			r.Refusal = found.Decision

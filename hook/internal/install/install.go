@@ -37,6 +37,9 @@ type Report struct {
 	Notes    []string // what the user must still do or know
 }
 
+// ErrNoAgent means that no agent was named, and none is present.
+var ErrNoAgent = errors.New("no coding agent was found")
+
 // Install registers the hook and adds allow rules, and in a project the rulebook.
 // A part that fails does not stop the others; an error means that nothing was tried.
 func Install(ctx context.Context, opts Options) ([]Report, error) {
@@ -53,17 +56,17 @@ func Install(ctx context.Context, opts Options) ([]Report, error) {
 			parts = append(parts, part{a.Title(), a.Name, a.Install})
 		}
 	}
-	none := "no coding agent was found, by its settings folder or on PATH; one can be named: " +
-		strings.Join(agents.Names(), ", ")
+	none := fmt.Errorf("%w, by its settings folder or on PATH; one can be named: %s",
+		ErrNoAgent, strings.Join(agents.Names(), ", "))
 	found := len(parts) > 0
 	if opts.Project {
 		parts = append(parts, rulebookPart(rulebook.Write))
 	} else if !found {
-		return nil, errors.New(none)
+		return nil, none
 	}
 	reports, err := carryOut(ctx, parts, target, opts.DryRun)
 	if !found && err == nil {
-		reports = append(reports, Report{Notes: []string{"No hook is registered, since " + none}})
+		reports = append(reports, Report{Notes: []string{"No hook is registered, since " + none.Error()}})
 	}
 	if c := doctor.OnPath(target.Program); c.Status == doctor.Failed && err == nil {
 		reports = append(reports, Report{Notes: []string{c.Detail + ". " + c.Fix}})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/realpath"
@@ -32,7 +33,7 @@ func selfGrant(c *call) *finding {
 // safegh finds its policy, its journal and the guard modes by these.
 var folderVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
 
-var safeghSyntax = shell.Syntax{Flags: "--allow= --for= --cap= --root= --socket="}
+var safeghSyntax = shell.Syntax{Flags: "--allow= --preset= --for= --cap= --root= --socket="}
 
 func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	if cmd.Name != "safegh" {
@@ -60,7 +61,7 @@ func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
 	case "grant":
 		return len(cmd.Args) > 1 // alone, it lists the grants
 	case "install":
-		return args.Has("--allow", "--no-link")
+		return args.Has("--allow", "--no-link") || slices.ContainsFunc(args.Values("--preset"), mayLowerPreset)
 	case "host-limits":
 		return args.Has("--remove")
 	case "guard":
@@ -73,12 +74,19 @@ func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
 	return false
 }
 
+// mayLowerPreset is true of all but the strictest preset, since a word's text may not be known.
+func mayLowerPreset(value shell.Word) bool {
+	preset, err := policy.ParsePreset(value.Text)
+	return err != nil || preset != policy.Standard
+}
+
 // changesOwnFiles finds a change to safegh's policy or state.
 func (c *call) changesOwnFiles() *finding {
 	// The policy file may be a link that leads out of its folder.
 	own := slices.Concat(c.area(xdg.ConfigDir()), c.area(xdg.StateDir()), c.area(xdg.DataDir()), c.area(policy.Path()))
+	ownPolicy := c.paths.target(filepath.Join(c.root, policy.CheckoutFile))
 	for _, ch := range c.changes() {
-		if c.paths.touches(ch, own) || c.changesCheckoutPolicy(ch) {
+		if c.paths.touches(ch, own) || c.changesCheckoutPolicy(ch) || c.changesRaisedPreset(ch, ownPolicy) {
 			return found("this would change "+show(ch.path)+", which holds safegh's policy or state", userDecides+".")
 		}
 	}
@@ -92,4 +100,19 @@ func (c *call) changesCheckoutPolicy(ch change) bool {
 	}
 	path := filepath.Join(c.root, policy.CheckoutFile)
 	return c.paths.Same(ch.path, path) && realpath.Exists(path)
+}
+
+// changesRaisedPreset finds a change to a file that raises some checkout's preset, by its name or a pattern.
+// ownPolicy is where the file of the agent's checkout leads, if it is a link.
+func (c *call) changesRaisedPreset(ch change, ownPolicy string) bool {
+	if c.root != "" && ch.actual == ownPolicy {
+		return raisesPreset(c.root)
+	}
+	dir, name := filepath.Dir(ch.actual), filepath.Base(ch.actual)
+	return shellMatches(name, policy.CheckoutFile) && checkout.Root(dir) == dir && raisesPreset(dir)
+}
+
+func raisesPreset(root string) bool {
+	file, err := policy.OpenPresetFile(root)
+	return err == nil && file.Named == policy.Standard
 }

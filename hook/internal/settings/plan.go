@@ -16,12 +16,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
-	"github.com/rogpeppe/go-internal/diff"
 
+	"github.com/safegh/safegh/internal/linediff"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
@@ -165,12 +164,7 @@ func (f *File) change() Change {
 	if f.needsBackup() {
 		c.Backup = f.backupPath
 	}
-	_, hunks, _ := strings.Cut(string(diff.Diff("old", []byte(f.before), "new", []byte(f.after()))), "\n@@")
-	for line := range strings.Lines(hunks) {
-		if line[0] == '+' || line[0] == '-' {
-			c.Diff += line
-		}
-	}
+	c.Diff = linediff.Of(f.before, f.after())
 	return c
 }
 
