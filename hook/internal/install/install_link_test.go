@@ -148,8 +148,8 @@ func TestCodexRunsTheScriptUnlessBashEnvIsTaken(t *testing.T) {
 }
 
 func TestNoLinkAtEitherLevelHoldsForCodexInAProject(t *testing.T) {
-	// The project's setting wins over the user's.
-	const inCodex = `BASH_ENV=$(cat .codex/config.toml ~/.codex/config.toml | grep -o '/[^"]*/path/codex[^"]*' | head -1) bash -uc 'command -v gh' #`
+	const inCodex = `[[ $(cat .codex/config.toml ~/.codex/config.toml) =~ BASH_ENV\ =\ \"([^\"]*) ]]; ` + // the project's wins
+		`BASH_ENV=${BASH_REMATCH[1]} bash -uc 'command -v gh' #`
 	m := scenario.WithoutAgents(t)
 	m.Must("safegh install codex --project")
 	expectLink(m, inCodex, true)
