@@ -178,3 +178,23 @@ func TestBasicOnlyWarns(t *testing.T) {
 		{Name: "off", Policy: "[rules]\nduplicate = \"off\"", Before: restComment, Line: restComment, Omits: warning, Writes: "POST", Requests: 2},
 	})
 }
+
+func TestAPostIsFoundBehindManyNewerOnes(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Policy(standard)
+	m.Must(pull)
+	for number := 12; number < 250; number++ {
+		m.GitHub.AddPullRequest("acme/widgets", number, "feature/x")
+	}
+	m.Expect(restPull, 3, "acme/widgets/pull/11")
+}
+
+func TestTheGrantInTheHintLetsItThrough(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Policy(standard)
+	m.Must(comment)
+	if r := m.TypeInto(m.Bash(scenario.Hinted(m, m.Run(comment), "The user")), "y\n"); r.Code != 0 {
+		t.Fatal(r)
+	}
+	m.Must(comment)
+}

@@ -120,3 +120,23 @@ func TestBotCommands(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkNotingAPost measures all that a usual write pays, on a page that is full.
+func BenchmarkNotingAPost(b *testing.B) {
+	s, record := store{b.TempDir()}, &gate.Record{Entry: journal.Entry{Outcome: journal.Sent}}
+	posts := 0
+	noteOne := func() {
+		posts++
+		f := newFlight(s, false)
+		if _, err := f.claim(b.Context(), mark{Key: "00" + hash(strconv.Itoa(posts))}, true); err != nil {
+			b.Fatal(err)
+		}
+		f.settle(record)
+	}
+	for range maxNotes {
+		noteOne()
+	}
+	for b.Loop() {
+		noteOne()
+	}
+}
