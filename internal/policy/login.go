@@ -6,13 +6,18 @@ import (
 	"strings"
 )
 
-// appSuffix ends an App's login in some of GitHub's answers, and is left out of others.
-const appSuffix = "[bot]"
+const (
+	appSuffix      = "[bot]" // ends an App's login in some of GitHub's answers, and is left out of others
+	appTokenPrefix = "ghs_"
+)
 
-// AcceptsLogin reports whether the policy lets the account of this login write. It may name an App without "[bot]".
-// With it, it names only the App, since a person can hold the same name.
-func (p *Policy) AcceptsLogin(login string) bool {
+// AcceptsLogin reports whether the policy lets token write, which GitHub says is login's. The policy may name
+// an App without "[bot]". With it, it names only the App, since a person can hold the same name.
+func (p *Policy) AcceptsLogin(login, token string) bool {
 	want, got := strings.ToLower(p.Login), strings.ToLower(login)
+	if strings.HasPrefix(token, appTokenPrefix) {
+		got = strings.TrimSuffix(got, appSuffix) + appSuffix
+	}
 	return want == "" || got == want || got == want+appSuffix
 }
 

@@ -144,3 +144,42 @@ func TestRevokeResetsBrokenGrants(t *testing.T) {
 		t.Error(refusal)
 	}
 }
+
+func TestFaultsInWritesAndLogin(t *testing.T) {
+	for text, want := range map[string]string{
+		"[[writes]]\n[[writes]]\nkinds = ['merges']": `line 3: writes.2.kinds: "merges" is not a kind of write; the kinds are comment, review,`,
+		"[[writes]]\nkinds = 'merge'":                "line 2: writes.1.kinds: this must be a list",
+		"[[writes]]\nrepos = []":                     "line 2: writes.1.repos: the list is empty",
+		"[[writes]]\nrepos = ['*']":                  `line 2: writes.1.repos: "*" is not OWNER`,
+		"[[writes]]\nafter = '10'":                   "line 2: writes.1.after: this must be a whole number",
+		"[[writes]]\nafter = -1":                     "line 2: writes.1.after: this must be a whole number",
+		"[[writes]]\nverdict = 'off'":                `line 2: writes.1.verdict: "off" is not one of deny, ask, warn`,
+		"[[writes]]\nverdict = 'allow'":              `line 2: writes.1.verdict: "allow" is not one of deny, ask, warn`,
+		"[[writes]]\nkind = ['merge']":               "line 2: writes.1.kind: unknown key; the keys are kinds,",
+		"\n[writes]\nkinds = ['merge']":              "line 2: writes: each of these is a [[writes]] table",
+		"\nlogin = ''":                               `line 2: login: "" is not one account's login`,
+		"login = '@me'":                              `line 1: login: "@me" is not one account's login`,
+	} {
+		_, refusal := load(t, map[string]string{"safegh/policy.toml": text})
+		if refusal == nil || !strings.Contains(refusal.Reason, "policy.toml, "+want) {
+			t.Errorf("%q: got %v, want %q", text, refusal, want)
+		}
+	}
+}
+
+func TestCheckoutAddsRulesForTheHook(t *testing.T) {
+	p, refusal := load(t, map[string]string{
+		"safegh/policy.toml": "login = 'mona'\nscary = ['--wipe']\n[[custom]]\nprogram = 'terraform'",
+		"checkout/.safegh.toml": "login = 'other'\nscary = ['--nuke']\n" +
+			"[[custom]]\nprogram = 'terraform'\nverdict = 'off'\n[[custom]]\nprogram = 'kubectl'",
+	})
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	if p.Login != "mona" || !slices.Equal(p.Scary, []string{"--wipe", "--nuke"}) || len(p.Notes) != 2 || len(p.Custom) != 2 {
+		t.Fatalf("read as %+v", p)
+	}
+	if !strings.HasSuffix(p.Custom[0].SetBy(), "policy.toml") || !strings.HasSuffix(p.Custom[1].SetBy(), "checkout/.safegh.toml") {
+		t.Errorf("read as %+v", p.Custom)
+	}
+}
