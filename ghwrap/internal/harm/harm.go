@@ -9,6 +9,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/harm/duplicate"
 	"github.com/safegh/safegh/ghwrap/internal/harm/merging"
 	"github.com/safegh/safegh/ghwrap/internal/harm/text"
+	"github.com/safegh/safegh/ghwrap/internal/harm/writepolicy"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -16,6 +17,7 @@ import (
 func Checks() []gate.Check {
 	return slices.Concat[[]gate.Check](
 		// wrong-login and write-policy
+		writepolicy.Checks(xdg.StateDir()),
 
 		// stray-mention, closing-keyword and private-text
 		text.Checks(),

@@ -10,6 +10,7 @@ import (
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/doctor"
 	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
 )
@@ -23,7 +24,7 @@ func lookUp(ctx context.Context, site login.Site, target owners.Target) owners.P
 	return resolver.Resolve(ctx, []owners.Target{target})[0]
 }
 
-func checkLogin(ctx context.Context, _ *doctor.Patient) []doctor.Check {
+func checkLogin(ctx context.Context, p *doctor.Patient) []doctor.Check {
 	sites := login.Sites()
 	if len(sites) == 0 {
 		sites = []login.Site{repo.PublicHost}
@@ -37,10 +38,20 @@ func checkLogin(ctx context.Context, _ *doctor.Patient) []doctor.Check {
 			checks = append(checks, doctor.Fail("login", fmt.Sprintf("%s did not say whose token this is: %v", site, viewer.Err),
 				"Check the network and any proxy. This shows what gh finds: gh auth status"))
 		default:
-			checks = append(checks, doctor.Pass("login", viewer.Name.Owner+" on "+string(site)))
+			checks = append(checks, checkAccount(ctx, p.Policy, site, viewer.Name.Owner))
 		}
 	}
 	return checks
+}
+
+// checkAccount holds the account whose token gh has against the policy's login. Behind a broker, its policy counts.
+func checkAccount(ctx context.Context, p *policy.Policy, site login.Site, account string) doctor.Check {
+	token, _ := site.Token(ctx) // which has just been used
+	if connect.Socket() != "" || p.AcceptsLogin(account, token) {
+		return doctor.Pass("login", account+" on "+string(site))
+	}
+	detail := fmt.Sprintf("the token for %s is %s's, and the policy's login is %s", site, account, p.Login)
+	return doctor.Fail("login", detail, "Give gh a token of "+p.Login+", or change login in "+policy.Path())
 }
 
 func loginFix(site login.Site) string { return "Log in: gh auth login --hostname " + string(site) }

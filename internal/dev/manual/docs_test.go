@@ -56,6 +56,10 @@ var stages = map[string]func(*scenario.Machine){
 		m.Write("~/.claude/settings.json", "{}\n")
 		m.Write("~/.codex/config.toml", "")
 	},
+	"docs/harm.md#wrong-login": func(m *scenario.Machine) { m.Policy(`login = "release-bot"`) },
+	"docs/harm.md#write-policy": func(m *scenario.Machine) {
+		m.Policy("[[writes]]\nkinds = ['merge']\nmessage = 'People merge here.'")
+	},
 	"docs/broker.md#git": func(m *scenario.Machine) {
 		_, err := m.ServeGit("acme/widgets")
 		scenario.Check(m.T, err)

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	filePrefix = "write-counts.v1."
+	filePrefix   = "write-counts.v1."
 	lockPatience = 5 * time.Second
 )
 
@@ -39,13 +39,13 @@ func (t tally) fileAt(at time.Time) string {
 
 // lastHour returns the writes of the hour before now, with those in flight. If exclusive
 // is set, it first takes a lock. unlock is to be called even after an error.
-func (t tally) lastHour(now time.Time, exclusive bool) (marks []mark, unlock func(), err error) {
+func (t tally) lastHour(ctx context.Context, now time.Time, exclusive bool) (marks []mark, unlock func(), err error) {
 	unlock = func() {}
 	if exclusive {
 		if err := os.MkdirAll(t.dir, 0o700); err != nil {
 			return nil, unlock, err
 		}
-		held, err := lock.Take(context.Background(), filepath.Join(t.dir, filePrefix+"lock"), lockPatience)
+		held, err := lock.Take(ctx, filepath.Join(t.dir, filePrefix+"lock"), lockPatience)
 		if err != nil {
 			return nil, unlock, err
 		}

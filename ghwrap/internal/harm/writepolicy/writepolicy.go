@@ -4,12 +4,14 @@ package writepolicy
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/repo"
@@ -20,10 +22,12 @@ const maxMessage = 500 // characters of an entry's message, which a checkout may
 
 // Checks returns the two rules. The last hour's writes are counted in stateDir.
 func Checks(stateDir string) []gate.Check {
-	counted := tally{dir: stateDir}
+	claim := func(ctx context.Context, c *gate.Case, _ gate.Source) gate.Claim {
+		return writePolicy(ctx, c, tally{dir: stateDir}, time.Now())
+	}
 	return []gate.Check{
 		{Rule: wrongLogin, Asks: asksLogin},
-		{Rule: func(c *gate.Case) []gate.Finding { return writePolicy(c, counted, time.Now()) }, Asks: asksWhoIsMe},
+		{Claim: claim, Asks: asksWhoIsMe},
 	}
 }
 
@@ -41,14 +45,16 @@ func asksWhoIsMe(c *gate.Case) []owners.Question {
 type match struct {
 	policy.WriteRule
 	verdict decision.Verdict
-	acts    []act // those of the write that it is about
-	spot    spot  // where its verdict is strictest
+	writes  int // how many of the request's actions it is about
+	// These are where its verdict is strictest.
+	act  act
+	spot spot
 }
 
 func (m match) counts() bool { return m.After > 0 }
 
 // writePolicy returns the finding of the strictest entry that applies, and counts a write that goes on.
-func writePolicy(c *gate.Case, counted tally, now time.Time) []gate.Finding {
+func writePolicy(ctx context.Context, c *gate.Case, counted tally, now time.Time) gate.Claim {
 	me, _ := viewer(c) // which is empty if it was not needed, or is unknown
 	acts := actsOf(c)
 	matches := matchesOf(c.Scope.Policy, acts, me)
@@ -60,25 +66,25 @@ func writePolicy(c *gate.Case, counted tally, now time.Time) []gate.Finding {
 	if slices.ContainsFunc(matches, match.counts) {
 		// The lock is held until this write has been counted, so that no two commands take the same room.
 		var unlock func()
-		earlier, unlock, uncounted = counted.lastHour(now, !c.DryRun)
+		earlier, unlock, uncounted = counted.lastHour(ctx, now, !c.DryRun)
 		defer unlock()
 	}
 
 	found := strictest(matches, earlier, uncounted, me, now)
 	isRefused := len(found) > 0 && *found[0].OwnVerdict < decision.Warn
 	if isRefused || c.DryRun {
-		return found
+		return gate.Claim{Findings: found}
 	}
 	withdraw, err := counted.add(acts, now)
 	if err != nil { // which matters only to an entry that counts
-		return strictest(matches, earlier, err, me, now)
+		return gate.Claim{Findings: strictest(matches, earlier, err, me, now)}
 	}
-	c.Afterwards(func(record *gate.Record) {
-		if !record.MayHaveLanded() {
+	settle := func(record *gate.Record) {
+		if record.Outcome != journal.Sent && record.Outcome != journal.Unknown {
 			withdraw()
 		}
-	})
-	return found
+	}
+	return gate.Claim{Findings: found, Settle: settle}
 }
 
 // matchesOf returns the strictest first, and leaves out what is lifted.
@@ -88,11 +94,11 @@ func matchesOf(p *policy.Policy, acts []act, me string) (matches []match) {
 		for _, a := range acts {
 			spots := a.spotsUnder(entry, me)
 			if len(spots) > 0 {
-				m.acts = append(m.acts, a)
+				m.writes++
 			}
 			for _, s := range spots {
 				if verdict := p.WriteVerdict(entry, s.Name); verdict < m.verdict {
-					m.verdict, m.spot = verdict, s
+					m.verdict, m.act, m.spot = verdict, a, s
 				}
 			}
 		}
@@ -113,10 +119,10 @@ func strictest(matches []match, earlier []mark, uncounted error, me string, now 
 			return m.finding(restrictions[m.verdict])
 		case uncounted != nil:
 			return m.finding(limit+", and the writes so far cannot be counted", "What went wrong: "+uncounted.Error())
-		case int64(len(m.acts)) > m.After:
+		case int64(m.writes) > m.After:
 			return m.finding(limit, "It passes in smaller requests.")
-		case int64(len(sent)+len(m.acts)) > m.After:
-			lastToExpire := sent[len(sent)+len(m.acts)-int(m.After)-1]
+		case int64(len(sent)+m.writes) > m.After:
+			lastToExpire := sent[len(sent)+m.writes-int(m.After)-1]
 			wait := lastToExpire.Add(time.Hour).Sub(now).Round(time.Second)
 			return m.finding(limit, fmt.Sprintf("There is room again in %s.", wait))
 		}
@@ -144,12 +150,11 @@ var restrictions = map[decision.Verdict]string{
 }
 
 func (m match) finding(restriction string, advice ...string) []gate.Finding {
-	first := m.acts[0]
-	subject := first.name
+	subject := m.act.name
 	if m.spot.Name.Owner != "" {
 		subject += " on " + m.spot.String()
 	}
-	reason := fmt.Sprintf("%s is a kind of write (%s) that the policy %s", subject, first.Kinds&m.Kinds, restriction)
+	reason := fmt.Sprintf("%s is a kind of write (%s) that the policy %s", subject, m.act.Kinds&m.Kinds, restriction)
 	if m.Message != "" {
 		reason += ": " + printable.Excerpt(m.Message, maxMessage)
 	}

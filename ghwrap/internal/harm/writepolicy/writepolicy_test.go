@@ -101,7 +101,7 @@ func TestLogin(t *testing.T) {
 			Name: "unknown", Policy: "login = 'mona'\naccount = ['social']", Line: "GH_TOKEN=expired safegh api -X PUT user/starred/acme/widgets",
 			Rule: decision.WrongLogin, Says: says("not known"),
 		},
-		{Name: "one lookup", Policy: "login = 'mona'", Line: "safegh api -X PATCH repos/acme/widgets/issues/1 -f state=open", Requests: 2, Writes: "PATCH:/repos/acme/widgets/issues/1"},
+		{Name: "one lookup", Policy: "login = 'mona'", Line: "safegh api -X PATCH repos/acme/widgets/issues/1 -f state=open", Requests: 2, Writes: "PATCH"},
 		{Name: "a read", Policy: "login = 'hubot'", Line: "safegh api repos/acme/widgets", Requests: 1},
 		{Name: "doctor", Policy: "login = 'hubot'", Line: "safegh doctor; true", Then: func(m *scenario.Machine, r scenario.Result) {
 			if !strings.Contains(r.Stdout, "is mona's, and the policy's login is hubot") {
