@@ -10,7 +10,9 @@ import (
 
 // ScreenEach returns the first of a write's actions that one of checks would refuse, and why. It lets a
 // command that will send them one by one look ahead, with one lookup, or none if the checks ask nothing.
-func (g *Gate) ScreenEach(ctx context.Context, checks []Check, w write.Write, token string) (int, *decision.Decision) {
+func (g *Gate) ScreenEach(
+	ctx context.Context, checks []Check, w write.Write, token string,
+) (int, *decision.Decision) {
 	sender := credential{authorization: "token " + token, token: token}
 	in := &inquiry{gate: g, sender: sender, Case: Case{Write: &w, Caller: g.config.Caller, Token: token}}
 	in.Scope, _ = g.config.Scope() // a broken policy refuses each write

@@ -30,7 +30,8 @@ func (x *execution) lookUpPeople(n *Node, field string, args fields) (any, bool)
 
 // participants returns the users who have written in an issue or pull request. A bot is no user.
 func participants(conversation *Node) (users []*Node) {
-	for _, post := range slices.Concat([]*Node{conversation}, conversation.list("comments"), conversation.list("reviews")) {
+	posts := slices.Concat([]*Node{conversation}, conversation.list("comments"), conversation.list("reviews"))
+	for _, post := range posts {
 		if author := ofType("User", post.link("author")); author != nil && !slices.Contains(users, author) {
 			users = append(users, author)
 		}

@@ -65,6 +65,7 @@ var stages = map[string]func(*scenario.Machine){
 		scenario.Check(m.T, err)
 		m.Serve(scenario.AllowAcme...)
 	},
+	"docs/harm.md#private-text":    func(m *scenario.Machine) { m.GitHub.AddPrivateRepo("acme", "vault") },
 	"docs/harm.md#broken-stack":    func(m *scenario.Machine) { m.GitHub.Stack("acme/widgets", 11, "feature/y", "feature/x") },
 	"docs/harm.md#failing-checks":  func(m *scenario.Machine) { m.GitHub.AddCheck("acme/widgets", 7, "test", "FAILURE") },
 	"docs/rules.md#bad-policy":     func(m *scenario.Machine) { m.Policy("alow = []") },

@@ -172,7 +172,8 @@ func (c closings) effective() ([]keyword, error) {
 		keywords = slices.Concat(c.written, negated(standing))
 	}
 	base := cmp.Or(c.Inputs.Get("baseRefName"), c.Inputs.Get("base"), pr.BaseRefName)
-	makesCommit := (settings.MergeCommitAllowed || settings.SquashMergeAllowed) && !strings.EqualFold(c.MergeMethod, "rebase")
+	mayMakeCommit := settings.MergeCommitAllowed || settings.SquashMergeAllowed
+	makesCommit := mayMakeCommit && !strings.EqualFold(c.MergeMethod, "rebase")
 	titleIsReplaced := c.merges() && c.Deed.Title != nil
 	counts := map[source]bool{
 		inDescription:  base == settings.DefaultBranchRef.Name,
@@ -199,7 +200,10 @@ func (c closings) findings() (found []gate.Finding) {
 	const whether = "the text would close an issue that it says it does not"
 	keywords, err := c.effective()
 	mayBeNegated := c.merges() || len(negated(c.written)) > 0
-	if err = cmp.Or(c.unread, err); c.unread != nil || (err != nil && mayBeNegated) {
+	switch {
+	case c.unread != nil:
+		return c.unknown(whether, c.unread)
+	case err != nil && mayBeNegated:
 		return c.unknown(whether, err)
 	}
 
@@ -238,6 +242,6 @@ func (i issue) named(as reading.Issue) string {
 func (c closings) refuseNegated(k keyword, target issue) []gate.Finding {
 	return c.refuse(
 		fmt.Sprintf("the %s says %q, and GitHub would still close %s", k.in, k.Phrase, target.named(k.Issue)),
-		fmt.Sprintf(`GitHub reads only the keyword and the number. A %s with "%s stays open" in its place passes.`,
-			k.in, reference(k.Issue)))
+		fmt.Sprintf(`GitHub reads only the keyword and the number. With "%s stays open" in their place, the text passes.`,
+			reference(k.Issue)))
 }

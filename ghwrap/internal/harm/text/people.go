@@ -28,7 +28,8 @@ func (p post) ofVoices() owners.Question {
 }
 
 func ofAccount(login string) owners.Question {
-	return owners.Question{Fields: fmt.Sprintf("repositoryOwner(login:%s){__typename ...on User{isViewer}}", owners.Quote(login))}
+	const field = "repositoryOwner(login:%s){__typename ...on User{isViewer}}"
+	return owners.Question{Fields: fmt.Sprintf(field, owners.Quote(login))}
 }
 
 // ofMembership asks for those whom GitHub offers for a mention in the repository, and whose login is like this one.

@@ -58,7 +58,9 @@ func readExposure(p post) matter {
 func exposureOf(p post, texts ...string) exposure {
 	// They are sorted so that a write's REST and GraphQL spellings ask the same questions.
 	text := strings.Join(slices.Sorted(slices.Values(texts)), "\n")
-	return exposure{post: p, names: reading.Repositories(text, p.host()), holdsHome: reading.HoldsHome(text, p.Caller.Home)}
+	return exposure{
+		post: p, names: reading.Repositories(text, p.host()), holdsHome: reading.HoldsHome(text, p.Caller.Home),
+	}
 }
 
 // added returns what is left without that which the edited text held already.

@@ -155,7 +155,8 @@ func (p post) refuse(reason string, advice ...string) []gate.Finding {
 	refusal := decision.Refuse(p.rule, reason, advice...)
 	target := p.place().Name
 	if target.Repo != "" {
-		refusal.Offer(decision.ByGrant("If it is meant, the user can allow it", target.String(), "--rule", p.rule))
+		grant := decision.ByGrant("If it is meant, the user can allow it", target.String(), "--rule", p.rule)
+		refusal = refusal.Offer(grant)
 	}
 	return gate.On(target, refusal)
 }

@@ -147,6 +147,7 @@ func TestPrivateText(t *testing.T) {
 			Policy: gists, Before: `safegh api gists -F public=true -f 'files[a][content]=a' --jq .id >id`,
 			Line: `safegh api -X PATCH "gists/$(cat id)" -f 'files[a][content]=acme/vault'`, Rule: rule,
 		},
+		{Policy: standard + "\naccount = ['repos']", Line: `safegh repo create acme/port --public -d "From acme/vault"`, Rule: rule},
 		{Policy: gists, Line: `echo "$HOME/a acme/vault" | safegh gist create`, Writes: "POST"},
 		{Name: "a private place", Setup: madePrivate, Line: `safegh pr comment 7 -b "acme/vault#3 fails in $HOME/a.go."`, Writes: "addComment"},
 		{Line: `safegh pr comment 7 -b "acme/gadgets#1 and/or ~/a.go ` + numbered("dir/file%d", 300) + `"`, Writes: "addComment", Requests: 3},

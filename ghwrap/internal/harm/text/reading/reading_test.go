@@ -126,8 +126,11 @@ func TestHoldsHome(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	if _, err := Render(strings.Repeat("a", MaxMarkdown+1)); err == nil {
-		t.Error("a text past the limit was rendered")
+	for mark, limit := range map[string]int{"a": MaxMarkdown, "`": maxOpeners, "[": maxOpeners} {
+		render(t, strings.Repeat(mark, limit))
+		if _, err := Render(strings.Repeat(mark, limit+1)); err == nil {
+			t.Errorf("more than %d of %q were rendered", limit, mark)
+		}
 	}
 }
 
@@ -166,7 +169,7 @@ func FuzzReading(f *testing.F) {
 // The time for each byte should be the same at both sizes.
 func BenchmarkReading(b *testing.B) {
 	for _, unit := range []string{"Does not fix #5, @a. ", "a/b ", "> ", "- ", "[", "[a](", "[a]", "*a ", "a* ", "*a_ ", "`a`` ", "<a ", "a <!--", "[a]: b\n"} {
-		for _, size := range []int{MaxMarkdown / 16, MaxMarkdown / 4} {
+		for _, size := range []int{maxOpeners / 4, maxOpeners} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
 				b.SetBytes(int64(size))
