@@ -1,4 +1,4 @@
-package gate
+package locate_test
 
 import (
 	"fmt"
