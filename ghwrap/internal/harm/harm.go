@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/harm/duplicate"
+	"github.com/safegh/safegh/ghwrap/internal/harm/loss"
 	"github.com/safegh/safegh/ghwrap/internal/harm/merging"
 	"github.com/safegh/safegh/ghwrap/internal/harm/text"
 	"github.com/safegh/safegh/ghwrap/internal/harm/writepolicy"
@@ -26,6 +27,7 @@ func Checks() []gate.Check {
 		merging.Checks(),
 
 		// lost-text and irreversible
+		loss.Checks(),
 
 		// duplicate comes last, so that it holds no claim while another check waits for GitHub.
 		duplicate.Checks(xdg.StateDir()),

@@ -180,7 +180,7 @@ var routeDeeds = []struct {
 	{pattern: "POST/repo/milestones", verb: Create, noun: Milestone},
 	{pattern: "DELETE/repo/labels/*/**", verb: Remove, noun: Label},
 	{pattern: "DELETE/{org,user,users/*}/packages/*/*/**", verb: Remove, noun: Package},
-	{pattern: "POST/{user/repos,org/repos,repo/generate}", verb: Create, noun: Repository},
+	{pattern: "POST/{user/repos,org/repos,repo/generate,user/codespaces/*/publish}", verb: Create, noun: Repository},
 }
 
 const reviewCommentType = "PullRequestReviewComment"
