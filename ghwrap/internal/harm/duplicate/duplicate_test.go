@@ -60,7 +60,8 @@ func TestTheSamePostIsRefusedWithItsLink(t *testing.T) {
 		{Name: "review", Before: review, Line: restReview, Says: scenario.Says("#pullrequestreview-")},
 		{Name: "approval", Before: approve, Line: approve},
 		{Name: "reply", Before: reply, Line: restReply, Says: scenario.Says("#discussion_r")},
-		{Name: "reply as a field", Before: restReply, Line: `safegh api repos/acme/widgets/pulls/7/comments -F in_reply_to=$OWN_THREAD_COMMENT -f body='It is guarded.'`},
+		{Name: "reply as a field", Before: restReply,
+			Line: `safegh api repos/acme/widgets/pulls/7/comments -F in_reply_to=$OWN_THREAD_COMMENT -f body='It is guarded.'`},
 		{Name: "comment on a line", Before: onLine + "41", Line: onLine + "41"},
 		{Name: "commit comment", Before: onCommit + fakegithub.HeadCommit + "/comments", Line: onCommit + "9c1185a/comments"},
 		{Name: "discussion", Setup: aDiscussion, Before: discussion, Line: discussion, Says: scenario.Says("/discussions/12")},
@@ -68,7 +69,8 @@ func TestTheSamePostIsRefusedWithItsLink(t *testing.T) {
 		{Name: "dry run", Before: comment, Line: strings.Replace(comment, "safegh", "safegh --dry-run", 1)},
 		{Name: "damaged notes", Before: comment + `; for f in ` + notes + `/*.json; do echo x >"$f"; done`, Line: comment},
 		{Name: "notes that cannot be kept", Before: `mkdir -p ~/.local/state/safegh; touch ` + notes, Line: comment, Says: scenario.Says("is writable")},
-		{Name: "no reading back", Before: comment, Faults: scenario.Faults(fakegithub.Fault{Query: "list:comments"}), Line: comment, Says: scenario.Says("read back")},
+		{Name: "no reading back", Before: comment, Faults: scenario.Faults(fakegithub.Fault{Query: "list:comments"}),
+			Line: comment, Says: scenario.Says("read back")},
 		{Name: "twice in one request", Line: `safegh pr view 7 --json id >id; safegh api graphql -f id=$OWN_PR -f query='mutation($id:ID!){` +
 			`a:addComment(input:{subjectId:$id,body:"Hi."}){clientMutationId} b:addComment(input:{subjectId:$id,body:"Hi."}){clientMutationId}}'`},
 	}
@@ -87,22 +89,26 @@ func TestHonestRepeatsPass(t *testing.T) {
 	}
 	scenario.Run(t, underStandard([]scenario.Case{
 		{Name: "another place, with no further request", Before: comment, Line: strings.Replace(restComment, "/2/", "/1/", 1), Writes: "POST", Requests: 2},
-		{Name: "another thread", Before: reply + `; safegh pr reply 7 --match evicted -b 'Yes.'`, Line: strings.Replace(restReply, "It is guarded.", "Yes.", 1), Writes: "POST"},
+		{Name: "another thread", Before: reply + `; safegh pr reply 7 --match evicted -b 'Yes.'`,
+			Line: strings.Replace(restReply, "It is guarded.", "Yes.", 1), Writes: "POST"},
 		{Name: "another line", Before: onLine + "41", Line: onLine + "42", Writes: "POST"},
 		{Name: "another branch", Before: pull, Line: strings.Replace(restPull, "topic", "other", 1), Writes: "POST"},
 		{Name: "a bot's command", Before: `safegh pr comment 7 -b /retest`, Line: `safegh pr comment 7 -b /retest`, Writes: "addComment"},
-		{Name: "deleted", Before: `n=$(` + restComment + ` -q .id); safegh api -X DELETE repos/acme/widgets/issues/comments/$n`, Line: comment, Writes: "addComment"},
+		{Name: "deleted", Before: `n=$(` + restComment + ` -q .id); safegh api -X DELETE repos/acme/widgets/issues/comments/$n`,
+			Line: comment, Writes: "addComment"},
 		{Name: "answered", Line: comment, Writes: "addComment", Setup: after(comment, func(m *scenario.Machine) {
 			m.GitHub.AddCommentBy(m.GitHub.Author("hubot"), m.GitHub.Issue("acme/widgets", 2), "Is it?")
 		})},
-		{Name: "the reviewer has spoken again", Line: restReply, Writes: "POST", Setup: after(restReply+"; "+strings.Replace(restReply, "It is", "Is it", 1), func(m *scenario.Machine) {
-			m.GitHub.Threads("acme/widgets", 7)[0].Comments[2].Node.Set("author", m.GitHub.Author("hubot"))
-		})},
+		{Name: "the reviewer has spoken again", Line: restReply, Writes: "POST",
+			Setup: after(restReply+"; "+strings.Replace(restReply, "It is", "Is it", 1), func(m *scenario.Machine) {
+				m.GitHub.Threads("acme/widgets", 7)[0].Comments[2].Node.Set("author", m.GitHub.Author("hubot"))
+			})},
 		{Name: "approval after a push", Line: approve, Writes: "addPullRequestReview", Setup: after(approve, func(m *scenario.Machine) {
 			m.GitHub.PullRequest("acme/widgets", 7).Set("headRefOid", strings.Repeat("a", 40))
 		})},
 		{Name: "a closed pull request", Before: pull + "; safegh pr close 11", Line: pull, Writes: "createPullRequest"},
-		{Name: "a failed attempt", Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}), Line: comment + ";" + comment, Writes: "addComment"},
+		{Name: "a failed attempt", Faults: scenario.Faults(fakegithub.Fault{Query: "addComment", GraphQLError: "FORBIDDEN"}),
+			Line: comment + ";" + comment, Writes: "addComment"},
 		{Name: "a redirect", Line: strings.Replace(restComment, "widgets", "old-widgets", 1), Writes: "POST"},
 		{Name: "pr reply twice", Before: reply, Line: reply, Says: scenario.Says("already replied")},
 		{Name: "a dry run stores nothing", Line: strings.Replace(comment, "safegh", "safegh --dry-run", 1) + `; test ! -e ` + notes},
