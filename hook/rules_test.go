@@ -380,6 +380,15 @@ verdict = "ask"
 	p.lines("pass", "terraform plan", "echo terraform destroy", "kubectl delete pod x", "kubectl get pods -A")
 }
 
+func TestACheckoutAddsCustomRulesAndScaryFlags(t *testing.T) {
+	p := newPlace(t)
+	p.policy("[[custom]]\nprogram = 'terraform'\nmessage = 'Mine.'\n")
+	p.write(".safegh.toml", "scary = ['--nuke']\n[[custom]]\nprogram = 'terraform'\nverdict = 'warn'\n[[custom]]\nprogram = 'helm'\n")
+	p.expect("custom", "the user's", p.shell("terraform plan"), "Mine.", "policy.toml")
+	p.expect("custom", "the checkout's", p.shell("helm list"), "the checkout's policy", ".safegh.toml")
+	p.lines("ask scary-flag", "deploy --nuke")
+}
+
 func TestBrokenPolicyJudgesByTheDefaults(t *testing.T) {
 	p := newPlace(t)
 	p.policy("[rules]\nforce-push = 'off'\nvolume-delte = 'off'\n")
