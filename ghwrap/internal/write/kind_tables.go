@@ -73,7 +73,8 @@ var routeKinds = kindTable{
 	// Reports, uploads and machines, which set nothing up.
 	{pattern: "*/repo/code-scanning/{alerts,analyses,codeql,sarifs}/**", always: kinds.Other},
 	{pattern: "*/repo/{dependency-graph,security-advisories,{bypass,dismissal}-*}/**", always: kinds.Other},
-	{pattern: "*/{{repo,org,users/*}/attestations,org/artifacts,user/codespaces,user-attachments}/**", always: kinds.Other},
+	{pattern: "*/{repo,org,users/*}/attestations/**", always: kinds.Other},
+	{pattern: "*/{org/artifacts,user/codespaces,user-attachments}/**", always: kinds.Other},
 	{pattern: "*/{repo,org,user,users,teams,enterprise,enterprises,admin,app,manage,scim}/**", always: kinds.Settings},
 }
 
@@ -113,7 +114,8 @@ var mutationKinds = kindTable{
 
 	{pattern: "{*Sponsor*,*{Reaction,Upvote,PollVote,Star,FileAsViewed,Subscription}}", always: kinds.Other},
 	{pattern: "{follow*,unfollow*,*UserList*,changeUserStatus}", always: kinds.Other},
-	{pattern: "{*{Setting,Settings,Policy,Configuration,Preferences,Limit},*{Enterprise,Migrat}*}", always: kinds.Settings},
+	{pattern: "*{Setting,Settings,Policy,Configuration,Preferences,Limit}", always: kinds.Settings},
+	{pattern: "*{Enterprise,Migration,Migrator}*", always: kinds.Settings},
 	{pattern: "*{Topic,Environment,VerifiableDomain,BypassUsers,Invitation,ReviewAssignment}*", always: kinds.Settings},
 	{pattern: "*{BranchProtection,Ruleset,CustomProperty,IpAllowList,Collaborator}*", always: kinds.Settings},
 	{pattern: "{create,update,delete}Issue{Field,Type}", always: kinds.Settings},

@@ -32,10 +32,16 @@ func TestAtEveryDoor(t *testing.T) {
 		{Policy: noMerging, Line: "safegh api -X PUT repos/acme/widgets/pulls/7/merge", Rule: rule},
 		{Policy: noMerging, Line: "safegh pr review 7 --approve", Rule: rule, Says: says("(approve)")},
 		{Name: "a comment passes", Policy: noMerging, Line: comment, Writes: "addComment"},
-		{Name: "a warning", Policy: "[[writes]]\nverdict = 'warn'\nmessage = 'Mind.'", Line: comment, Writes: "addComment", Says: says("warning (write-policy)", "Mind.")},
+		{
+			Name: "a warning", Policy: "[[writes]]\nverdict = 'warn'\nmessage = 'Mind.'",
+			Line: comment, Writes: "addComment", Says: says("warning (write-policy)", "Mind."),
+		},
 		{Name: "past the limit", Policy: twoAnHour, Before: twoEarlier, Line: comment, Rule: rule, Says: says("2 an hour", "room again in ")},
 		{Line: "safegh --dry-run api -X PATCH repos/acme/widgets/issues/1 -f state=closed -f 'labels[]=bug'", Says: says("kinds:   label, close\n")},
-		{Name: "another login", Policy: "login = 'release-bot'", Line: `GH_TOKEN="$(false)" ` + comment, Rule: decision.WrongLogin, Says: says("as mona", "release-bot")},
+		{
+			Name: "another login", Policy: "login = 'release-bot'",
+			Line: `GH_TOKEN="$(false)" ` + comment, Rule: decision.WrongLogin, Says: says("as mona", "release-bot"),
+		},
 		{Name: "the login", Policy: "login = 'Mona'", Line: comment, Writes: "addComment"},
 	})
 }
@@ -48,10 +54,19 @@ func TestEntries(t *testing.T) {
 		{Name: "the conversation", Policy: on("acme/widgets#7"), Line: restComment, Rule: rule},
 		{Name: "another conversation", Policy: on("acme/widgets#1"), Line: comment, Writes: "addComment"},
 		{Name: "not mine", Policy: on("@me"), Line: comment, Writes: "addComment"},
-		{Name: "mine", Policy: "account = ['social']\n" + on("@me"), Line: "safegh api -X PUT user/starred/acme/widgets", Rule: rule, Says: says("grant --rule")},
-		{Name: "the strictest", Policy: "[[writes]]\nverdict = 'warn'\n[[writes]]\nverdict = 'ask'\nmessage = 'Second.'", Line: comment, Rule: rule, Says: says("Second.")},
+		{
+			Name: "mine", Policy: "account = ['social']\n" + on("@me"),
+			Line: "safegh api -X PUT user/starred/acme/widgets", Rule: rule, Says: says("grant --rule"),
+		},
+		{
+			Name: "the strictest", Policy: "[[writes]]\nverdict = 'warn'\n[[writes]]\nverdict = 'ask'\nmessage = 'Second.'",
+			Line: comment, Rule: rule, Says: says("Second."),
+		},
 		{Name: "the user's rules", Policy: "[rules]\nwrite-policy = 'off'\n" + on("acme"), Line: comment, Writes: "addComment"},
-		{Name: "a checkout's entry", Policy: "[rules]\nwrite-policy = 'off'", Setup: inCheckout(on("acme")), Line: comment, Rule: rule, Says: says(".safegh.toml")},
+		{
+			Name: "a checkout's entry", Policy: "[rules]\nwrite-policy = 'off'", Setup: inCheckout(on("acme")),
+			Line: comment, Rule: rule, Says: says(".safegh.toml"),
+		},
 		{
 			Name: "a checkout lifts nothing", Policy: on("acme"), Setup: inCheckout("[rules]\nwrite-policy = 'warn'\n[[writes]]\nverdict = 'off'"),
 			Line: comment, Code: 3, Says: says("refused (write-policy)", "line 4: writes.1.verdict: ignored"),
@@ -64,6 +79,24 @@ func TestEntries(t *testing.T) {
 				m.T.Errorf("the journal has %+v", entries)
 			}
 		}},
+	})
+}
+
+func TestOwnCommandsAndPushes(t *testing.T) {
+	const (
+		reply = "safegh pr reply 7 --match 'nil dereference' --body Guarded."
+		push  = "git commit -q --allow-empty -m More && git push -q"
+	)
+	forbid := func(kind string) string { return "[[writes]]\nkinds = ['" + kind + "']\n" }
+	serveGit := func(m *scenario.Machine) {
+		_, err := m.ServeGit("acme/widgets")
+		scenario.Check(m.T, err)
+	}
+	scenario.Run(t, []scenario.Case{
+		{Name: "a reply is a comment", Policy: forbid("comment"), Line: reply, Rule: rule},
+		{Name: "and no review", Policy: forbid("review"), Line: reply, Writes: "addPullRequestReviewThreadReply"},
+		{Name: "a push", Policy: forbid("commit"), Setup: serveGit, Serve: scenario.AllowAcme, Line: push, Code: 1, Says: says("refused (write-policy)")},
+		{Name: "is no merge", Policy: "login = 'mona'\n" + noMerging, Setup: serveGit, Serve: scenario.AllowAcme, Line: push, Writes: "POST"},
 	})
 }
 
