@@ -26,18 +26,21 @@ func (s *Server) Push(repo string, number int, oid string) {
 }
 
 // DelayMergeState has a pull request's mergeStateStatus read as UNKNOWN this many times, or [Always], as it
-// does while GitHub works it out. Every GraphQL read of that field counts, gh's own among them.
+// does while GitHub works it out. Every query that reads that field counts once, gh's own among them.
 func (s *Server) DelayMergeState(repo string, number, reads int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.mustNumbered(repo, "pullRequests", number).fields["undecidedReads"] = reads
 }
 
-// readUndecided reports whether this read of the pull request's merge state finds none, and counts it.
-func readUndecided(pr *Node) bool {
+// readUndecided reports whether this query finds no merge state for the pull request, and counts it.
+func (x *execution) readUndecided(pr *Node) bool {
+	if pr.get("undecidedFor") == x { // one answer does not contradict itself
+		return true
+	}
 	left := integer(pr.get("undecidedReads"))
 	if left > 0 {
-		pr.fields["undecidedReads"] = left - 1
+		pr.update(fields{"undecidedReads": left - 1, "undecidedFor": x})
 	}
 	return left != 0
 }

@@ -52,7 +52,7 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		if field == "baseRef" { // it follows a change of base, and is gone with its branch
 			return n.repo.ref(n.text("baseRefName")), n.get("baseRefName") != nil
 		}
-		return "UNKNOWN", field == "mergeStateStatus" && readUndecided(n)
+		return "UNKNOWN", field == "mergeStateStatus" && x.readUndecided(n)
 	case "User", "Organization":
 		switch field {
 		case "repository":
