@@ -120,7 +120,8 @@ func notTheLast(c *gate.Case, a write.Action) *decision.Decision {
 	return decision.Refuse(decision.LostText, reason).Offer(lastWay(string(c.Write.Site), path, a.Deed))
 }
 
-// lastWay returns a command that does the deed to the comment at path. It reads first, so that the number has been seen.
+// lastWay returns a command that does the deed to the comment at path.
+// It reads first, so that the number has been seen.
 func lastWay(host, path string, deed write.Deed) decision.Way {
 	read := route.API(host, path, "--jq", ".html_url")
 	switch body := deed.Body; {
