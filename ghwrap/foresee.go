@@ -23,7 +23,8 @@ func (g *Gate) foresee(ctx context.Context, token func(Site) string) {
 	}
 	host, _ := auth.DefaultHost()
 	guess, ok := write.GuessFrom(g.Args, write.Surroundings{
-		Repository: g.repository, CurrentPullRequest: g.currentPullRequest, ReadFile: readRegularFile, DefaultSite: Site(host),
+		Repository: g.repository, CurrentPullRequest: g.currentPullRequest,
+		ReadFile: readRegularFile, DefaultSite: Site(host),
 	})
 	if !ok {
 		return

@@ -46,7 +46,8 @@ type foreseenNode struct {
 	itself bool
 }
 
-// Foresee starts the lookup for a guess, and returns at once. The next lookup waits for it, and asks only what it lacks.
+// Foresee starts the lookup for a guess, and returns at once.
+// The next lookup waits for it, and asks only what it lacks.
 func (r *Resolver) Foresee(ctx context.Context, guess Guess) {
 	f := &forecast{
 		done: make(chan struct{}), nodes: map[string]foreseenNode{},

@@ -96,7 +96,7 @@ func TestReplyPicksTheThread(t *testing.T) {
 		{Line: `safegh pr reply --match "$UNSET" --body Guarded`, Code: 1, Says: scenario.Says("--match is empty")},
 		{Name: "the second page", Setup: many, Line: "safegh pr reply --match point --body Taken --resolve", Writes: replyResolved, Requests: 5,
 			Then: answered(-1, "Taken")},
-		{Name: "a page that fails", Setup: many, Faults: scenario.Faults(fakegithub.Fault{Skip: 1, Status: 502}), Line: reply, Code: 1},
+		{Name: "a page that fails", Setup: many, Faults: scenario.Faults(fakegithub.Fault{Query: "after: $after", Skip: 1, Status: 502}), Line: reply, Code: 1},
 	})
 }
 

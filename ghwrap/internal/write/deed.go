@@ -83,7 +83,10 @@ var mutationDeeds = []struct {
 	{pattern: "createPullRequest", verb: Create, noun: PullRequest, about: "repositoryId"},
 	{pattern: "updatePullRequest", verb: Edit, noun: PullRequest, about: "pullRequestId"},
 	{pattern: "mergePullRequest", verb: Merge, noun: PullRequest, about: "pullRequestId"},
-	{pattern: "{enablePullRequestAutoMerge,enqueuePullRequest}", verb: AutoMerge, noun: PullRequest, about: "pullRequestId"},
+	{
+		pattern: "{enablePullRequestAutoMerge,enqueuePullRequest}",
+		verb:    AutoMerge, noun: PullRequest, about: "pullRequestId",
+	},
 	{pattern: "createDiscussion", verb: Create, noun: Discussion, about: "repositoryId"},
 	{pattern: "updateDiscussion", verb: Edit, noun: Discussion, about: "discussionId"},
 	{pattern: "deleteDiscussion", verb: Remove, noun: Discussion, about: "id"},
@@ -163,7 +166,10 @@ var routeDeeds = []struct {
 	{pattern: edits + "issues/*", verb: Edit, noun: Issue, about: byIssueNumber},
 	{pattern: edits + "pulls/comments/*", verb: Edit, noun: ReviewComment, about: naming{2, reviewCommentType}},
 	{pattern: "DELETE/repo/pulls/comments/*", verb: Remove, noun: ReviewComment, about: naming{2, reviewCommentType}},
-	{pattern: "POST/repo/pulls/*/comments/*/replies", verb: Create, noun: ReviewComment, about: naming{3, reviewCommentType}},
+	{
+		pattern: "POST/repo/pulls/*/comments/*/replies",
+		verb:    Create, noun: ReviewComment, about: naming{3, reviewCommentType},
+	},
 	{pattern: "POST/repo/pulls/*/comments", verb: Create, noun: ReviewComment, about: byIssueNumber},
 	{pattern: "POST/repo/pulls/*/{reviews,reviews/*/events}", verb: Create, noun: Review, about: byIssueNumber},
 	{pattern: "PUT/repo/pulls/*/reviews/*", verb: Edit, noun: Review, about: naming{3, "PullRequestReview"}},

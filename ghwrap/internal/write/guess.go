@@ -168,7 +168,8 @@ func textFields(flags *pflag.FlagSet, around Surroundings, merges bool) (fields 
 	if merges {
 		title, body = "commit_title", "commit_message"
 	}
-	for flag, field := range map[string]string{"title": title, "subject": title, "body": body, "description": "description"} {
+	fieldOf := map[string]string{"title": title, "subject": title, "body": body, "description": "description"}
+	for flag, field := range fieldOf {
 		if value, given := lastOf(flags, flag); given {
 			fields[field] = value
 		}

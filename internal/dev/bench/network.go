@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,7 +60,7 @@ func measureNetwork(b *bench) error {
 	if err != nil {
 		return err
 	}
-	trips := against("%d", int(results[0].time/roundTrip), 3)
-	b.row("pr reply --resolve", "-", results[0].milliseconds(), fmt.Sprint(trips, " round trips"), "-", results[0].requests)
+	trips := "round trips: " + against("%d", int(results[0].time/roundTrip), 3)
+	b.row("pr reply --resolve", "-", results[0].milliseconds(), trips, "-", results[0].requests)
 	return nil
 }
