@@ -79,3 +79,11 @@ func TestAWriteIsJudgedByItsOwnTargets(t *testing.T) {
 		{Name: "a failed guess", Faults: scenario.Faults(fakegithub.Fault{Query: "SafeghOwners"}), Line: scenario.Comment, Writes: "addComment"},
 	})
 }
+
+func TestAQuestionThatTimesOutOnlyWarns(t *testing.T) {
+	heavy := scenario.Faults(fakegithub.Fault{Query: "checkSuites", Status: 504, Times: fakegithub.Always})
+	scenario.Run(t, []scenario.Case{
+		{Name: "basic", Faults: heavy, Line: "safegh pr merge 7 --squash", Writes: "mergePullRequest", Says: scenario.Says("warning")},
+		{Name: "standard", Policy: standard, Faults: heavy, Line: "safegh pr merge 7 --squash", Code: 3},
+	})
+}

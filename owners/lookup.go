@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
 )
 
@@ -104,6 +105,10 @@ func (r *Resolver) lookUpBatch(ctx context.Context, places []*Place, riders []*r
 			parts.Go(func() error { return r.ask(ctx, newQuery().with([]*rider{alone})) })
 		}
 		_ = parts.Wait()
+		return
+	}
+	if login.Passing(err) && len(riders) > 0 && len(places) > 0 { // a heavy question may be what timed out
+		r.lookUpBatch(ctx, places, nil)
 		return
 	}
 	r.lookUpRareTypes(ctx, places)

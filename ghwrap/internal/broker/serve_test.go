@@ -198,7 +198,7 @@ func TestBrokerIsAnotherUser(t *testing.T) {
 	}
 
 	m.Expect("safegh doctor | grep broker", 0, "ok    broker")
-	m.Expect("safegh doctor | grep warn", 1)
+	m.Expect("safegh doctor | grep ^warn", 1)
 	m.Expect("GH_TOKEN="+fakegithub.ProjectToken+" safegh doctor | grep ^warn", 0, "in GH_TOKEN")
 	m.Expect("mkdir ~/.ssh && echo '-----BEGIN OPENSSH PRIVATE KEY-----' >~/.ssh/work && safegh doctor | grep ^warn", 0, ".ssh/work")
 	m.Expect("MCP_PAT="+fakegithub.ProjectToken+" safegh doctor | grep ^warn", 0, "in MCP_PAT")

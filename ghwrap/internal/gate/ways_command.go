@@ -52,10 +52,32 @@ func (c Caller) deletesBranch() bool {
 	})
 }
 
+// withoutItsComment returns the command without --comment, if it is one that comments and then closes or reopens.
+func (c Caller) withoutItsComment() (line []string, ok bool) {
+	if !c.runs("{issue,pr}/{close,reopen}") {
+		return nil, false
+	}
+	line = []string{"safegh"}
+	for args := c.args(); len(args) > 0; args = args[1:] {
+		switch arg := args[0]; {
+		case (arg == "-c" || arg == "--comment") && len(args) > 1:
+			args, ok = args[1:], true
+		case strings.HasPrefix(arg, "-c") || strings.HasPrefix(arg, "--comment="):
+			ok = true
+		default:
+			line = append(line, arg)
+		}
+	}
+	return line, ok
+}
+
 // withOwnFlags gives a refusal's commands those flags of the caller's that no request shows.
 // The refusal may be a broker's, which does not see the command.
 func (g *Gate) withOwnFlags(refusal *decision.Decision) *decision.Decision {
 	ways := slices.Clone(refusal.Ways)
+	if rest, ok := g.config.Caller.withoutItsComment(); ok && refusal.Rule == decision.Duplicate {
+		ways = []decision.Way{decision.Run("The command stopped there, and this does the rest of it", rest...)}
+	}
 	for i, way := range ways {
 		if way.Kind == decision.AutoMerge && g.config.Caller.deletesBranch() {
 			ways[i].Command += " --delete-branch"

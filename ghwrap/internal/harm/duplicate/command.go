@@ -35,10 +35,10 @@ func isBotCommand(text string) bool {
 func isCommandLine(words []string) bool {
 	first, line := words[0], strings.Join(words, " ")
 	switch {
-	case route.Match("[a-z]*", first[1:]) && strings.ContainsAny(first[:1], "/!"): // a path has a second slash
-		return true
 	case len(words) > maxCommandWords:
 		return false
+	case route.Match("[a-z]*", first[1:]) && strings.ContainsAny(first[:1], "/!"): // a path has a second slash
+		return true
 	case strings.HasPrefix(first, "@"):
 		login := strings.TrimRight(first[1:], ",:")
 		return strings.HasSuffix(login, "[bot]") || route.Match(bots, login)

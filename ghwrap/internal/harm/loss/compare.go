@@ -32,7 +32,7 @@ var attachment = regexp.MustCompile(`https?://(?:` + strings.Join([]string{
 // damage says what replacing before with after loses, whoever wrote it, or returns "".
 // The words lead up to the name of the text.
 func damage(before, after string) string {
-	if isBlank(after) && !isBlank(before) {
+	if hidesAll := isBlank(shown(after)) && !isBlank(shown(before)); hidesAll || (isBlank(after) && !isBlank(before)) {
 		return "empty"
 	}
 	had, has := shownLength(before), shownLength(after)

@@ -13,7 +13,7 @@ func TestDamage(t *testing.T) {
 		{name: "emptied", before: "Text.", after: " \r\n", want: "empty"},
 		{name: "empty already", before: "\n"},
 		{name: "cut", before: long, after: " Note.", want: "leave 5 of the 4999 characters in"},
-		{name: "cut to a hidden marker", before: long, after: "<!-- " + long + " -->", want: "leave 0 of the 4999 characters in"},
+		{name: "cut to a hidden marker", before: long, after: "<!-- " + long + " -->", want: "empty"},
 		{name: "halved", before: long, after: long[:2500]},
 		{name: "a tenth exactly", before: strings.Repeat("a", 1000), after: strings.Repeat("b", 100)},
 		{name: "a short one cut", before: long[:900], after: "Done."},

@@ -12,6 +12,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -36,7 +37,12 @@ type matter interface {
 // checkOf returns the check of a rule, given the function that finds its matter in a post, or else nil.
 func checkOf(rule string, read func(post) matter) gate.Check {
 	return gate.Check{
-		Asks: func(c *gate.Case) []owners.Question { return gather(postsOf(c, rule), read, matter.questions) },
+		Asks: func(c *gate.Case) []owners.Question {
+			if offEverywhere := !c.Applies(rule, repo.Name{}); offEverywhere {
+				return nil
+			}
+			return gather(postsOf(c, rule), read, matter.questions)
+		},
 		Learn: func(ctx context.Context, c *gate.Case, source gate.Source) {
 			if more := gather(judgedPosts(c, rule), read, matter.followUps); len(more) > 0 {
 				source.Ask(ctx, more...)

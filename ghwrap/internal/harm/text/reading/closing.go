@@ -51,11 +51,12 @@ func (p Prose) Closings(host string) []Closing {
 // is negated, and "do not crash on an empty name, fixes #5" is not.
 const (
 	negator = `(?:(?:do|does|did|will|is|should|must) )?not|\w+n't|cannot|(?:do|does|did|wo|ca|is|should)nt|` +
-		`never|neither|nor|nothing|none of|no longer|no way|rather than|(?:unable|fails?|failed|unlikely) to`
+		`never|neither|nor|nothing|none of|no longer|no way|no (?:need|intention|plans?|attempt)|rather than|(?:unable|fails?|failed|unlikely) to`
 	linkingWord = `\w+ly|yet|even|quite|itself|themselves|alone|by|in|on|its|own|of|here|however|therefore|auto|` +
 		`be|been|have|do|does|will|would|should|can|to|a|an|the|full|complete|real|proper|` +
 		`it|this|that|these|pr|changes?|commits?|` +
 		`meant|intend(?:ed)?|supposed|expected|going|enough|sufficient|attempt(?:ing)?|try(?:ing)?|claim|aim|want|` +
+		`seems?|appears?|always|any|way|design|ready|ever|all|\d+%|(?:close|fix|resolve) \S+ n?or|` +
 		`think|believe|sure|\w+ n?or`
 	// How far a negation may stand before its keyword, in bytes.
 	negationReach = 100
@@ -64,7 +65,7 @@ const (
 var (
 	negation = lazyPattern(`(?i)\b(?:(?:` + negator + `)(?:[ ,(-]+(?:` + linkingWord + `)\)?)*[ ,-]+|(?:no|non)[ -])$`)
 	// These stress the keyword, as in "not only fixes #5", or end a clause of their own, as in "or not, fixes #5".
-	noNegation = lazyPattern(`(?i)\bnot (?:only|merely|simply)\b|^[^,]*,[^,]*$| -`)
+	noNegation = lazyPattern(`(?i)^not (?:it|this|that|these|the)\b|\bnot (?:only|merely|simply)\b|^[^,]*,[^,]*$| -`)
 	// A line that starts with a capital is a sentence of its own, as below "Breaking change: no".
 	sentenceBreak = lazyPattern(`\n\s*\n|\n[ \t]*[A-Z>#-]`)
 )

@@ -61,6 +61,12 @@ func belowHost(address, host string) (rest string, linked bool) {
 			return rest, true
 		}
 	}
+	if _, rest, ok := strings.Cut(address, "/"+host+"/"); ok { // as in a Go module's folder
+		return rest, true
+	}
+	if rest, ok := strings.CutPrefix(address, "ghcr.io/"); ok { // an image is mostly named after its repository
+		return rest, false
+	}
 	if label, rest, ok := strings.Cut(address, ":"); ok && !strings.Contains(label, ".") { // as in repo:OWNER/REPO
 		return rest, false
 	}

@@ -45,6 +45,8 @@ var (
 	negatedClosings = []string{
 		"This does not close #5.", "Does **not** close #5", "**Does not fix** #5's cause", "It doesn’t resolve #5", "won't fix: #5",
 		"This does\nnot close #5", "It does not\nclose #5", "DOES NOT FIX GH-5", "does not yet fully fix #5", "does not, by itself, close #5",
+		"This does not seem to fix #5", "May not always fix #5", "does not in any way fix #5", "This does not, by design, close #5",
+		"This does not 100% fix #5", "Not ready to close #5", "There is no need to close #5", "does not close it or fix #5",
 		"no-close: #5", "Never closes #5", "It is not meant to fix #5", "does not address or close #5", "nor does it fix #5",
 		"do not auto-close #5", "Nothing here closes #5", "I don't think this fixes #5", "It no longer fixes #5", "cannot fix #5",
 		"does not close https://github.com/acme/widgets/issues/5", "does not close [#5](https://github.com/acme/widgets/issues/5)",
@@ -54,7 +56,7 @@ var (
 		"Closes #5", "fixes: #5", "Do not crash on an empty name, fixes #5", "Don't cache misses to fix #5", "It not only fixes #5 but more",
 		"Breaking change: no\nCloses #5", "Breaking change: none\r\nFixes #5", "- tested: not yet\n- fixes #5", "Cached or not, fixes #5",
 		"It does not. Fixes #5", "No longer crashes and fixes #5", "Retry when the build fails (fixes #5)", "Retry when it fails - fixes #5",
-		"Retry when it fails, this fixes #5", "Return none to fix #5",
+		"Retry when it fails, this fixes #5", "Return none to fix #5", "Whether cached or not this fixes #5",
 	}
 	noClosings = []string{
 		"does not close `#5`", "`does not close #5`", "```\ndoes not close #5\n```", "<!-- does not close #5 -->", "without closing #5",
@@ -91,6 +93,7 @@ func TestRepositories(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"[{acme/vault true}]": {
 			"https://github.com/Acme/Vault/blob/main/a.go", "[x](https://www.github.com/acme/vault).", "git@github.com:acme/vault.git",
+			"/go/pkg/mod/github.com/acme/vault@v1.2.0/a.go:3", "https://pkg.go.dev/github.com/acme/vault",
 			"`acme/vault#3`", "acme/vault@9c1185a", "https://api.github.com/repos/acme/vault/issues", "import \"github.com/acme/vault/pkg\"",
 			"https://raw.githubusercontent.com/acme/vault/main/a", "acme/vault and acme/vault#3", "https://me:pw@github.com/acme/vault",
 		},
