@@ -21,6 +21,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/harm"
 	"github.com/safegh/safegh/ghwrap/internal/runner"
 	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
@@ -111,6 +112,7 @@ func (g *Gate) config() gate.Config {
 		DryRun:  g.opts.DryRun,
 	}
 	config.Caller.TypesNoIDs = g.typesNoIDs
+	config.Caller.Origin = sync.OnceValue(g.origin)
 	config.Caller.Home = os.Getenv("HOME")
 	config.Caller.Args = func() []string { return g.Args }
 	if config.Lookups == nil {
@@ -128,12 +130,22 @@ func (g *Gate) config() gate.Config {
 	connected := connect.Socket() != ""
 	config.Upstream = broker.Relay{
 		Transport: config.Lookups, Connected: connected, AsGh: g.opts.AsGh,
-		HandBuilt: g.handBuilt, TypesNoIDs: g.typesNoIDs, Home: config.Caller.Home,
+		HandBuilt: g.handBuilt, TypesNoIDs: g.typesNoIDs, Home: config.Caller.Home, Origin: config.Caller.Origin,
 	}
 	if connected { // The broker's policy stands in place of this user's. These are what it cannot see.
 		config.Checks = []gate.Check{discarded, gate.LocalText()}
 	}
 	return config
+}
+
+func (g *Gate) origin() journal.Origin {
+	agent := agentenv.Current()
+	origin := journal.Origin{Session: agent.Session, Agent: agent.Name}
+	origin.Dir, _ = os.Getwd() // a folder that has been removed has no name
+	if c, err := g.Checkout(); err == nil {
+		origin.Branch = c.Branch
+	}
+	return origin
 }
 
 // ownRefusalsOnly keeps writes out of the journal, and lets in what a command has to say by itself.

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/duration"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
@@ -95,11 +95,11 @@ at a terminal, and lasts until it expires or is revoked. With a target, --admin 
 		case *always:
 			return addGrants(grants, "until revoked", func() time.Time { return policy.Never })
 		}
-		duration, err := parseDuration(*lasts)
+		length, err := duration.Parse(*lasts)
 		if err != nil {
 			return usageError{fmt.Errorf("--for: %w", err), cmd}
 		}
-		return addGrants(grants, "for "+*lasts, func() time.Time { return time.Now().Add(duration) })
+		return addGrants(grants, "for "+*lasts, func() time.Time { return time.Now().Add(length) })
 	})
 }
 
@@ -196,17 +196,4 @@ func ask(question string) (yes, answered bool) {
 		return false, err == nil
 	}
 	return false, false
-}
-
-// parseDuration reads a positive duration, which may be in days.
-func parseDuration(s string) (time.Duration, error) {
-	text := s
-	if days, err := strconv.ParseFloat(strings.TrimSuffix(s, "d"), 64); err == nil && strings.HasSuffix(s, "d") {
-		text = fmt.Sprintf("%fh", days*24)
-	}
-	duration, err := time.ParseDuration(text)
-	if err != nil || duration <= 0 {
-		return 0, fmt.Errorf("%q is not a duration such as 90s, 30m, 2h or 7d", s)
-	}
-	return duration, nil
 }

@@ -62,6 +62,21 @@ type Entry struct {
 	Writes int `json:"writes,omitempty"`
 	// Kinds are those of the write, if it is one.
 	Kinds kinds.Set `json:"kinds,omitempty"`
+	Origin
+	// Change says in one line what the write changed.
+	Change string `json:"change,omitempty"`
+	// Undoes has the IDs of the entries that the write takes back.
+	Undoes []string `json:"undoes,omitempty"`
+	// Held is the ID in the inbox under which a refused write waits, or from which an approved one came.
+	Held string `json:"held,omitempty"`
+}
+
+// An Origin is where an entry came from, as the caller says. It serves people, and never the policy.
+type Origin struct {
+	Session string `json:"session,omitempty"`
+	Agent   string `json:"agent,omitempty"`
+	Dir     string `json:"dir,omitempty"`
+	Branch  string `json:"branch,omitempty"`
 }
 
 // Append is [AppendWithin] for a caller that has no deadline.
@@ -74,7 +89,8 @@ func AppendWithin(ctx context.Context, e *Entry) error {
 	if e.ID == "" {
 		e.Version, e.ID, e.Time = version, rand.Text()[:12], time.Now().UTC().Truncate(time.Millisecond)
 	}
-	for _, field := range []*string{&e.Action, &e.Target, &e.URL, &e.Detail} {
+	fields := []*string{&e.Action, &e.Target, &e.URL, &e.Detail, &e.Change, &e.Session, &e.Agent, &e.Dir, &e.Branch}
+	for _, field := range fields {
 		*field = printable.Excerpt(secrets.Mask(*field), maxField)
 	}
 	line, err := json.Marshal(e)

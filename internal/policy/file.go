@@ -49,6 +49,10 @@ func (p *Policy) readUser(path string) error {
 			err = p.readWrites(doc)
 		case "login":
 			err = p.readLogin(doc)
+		case "keep":
+			err = p.readKeep(doc)
+		case "notify":
+			err = p.readNotify(doc)
 		case "locks":
 			err = doc.eachString(key, appendPattern(&p.Locks))
 		case "run":
@@ -56,7 +60,7 @@ func (p *Policy) readUser(path string) error {
 		case "log":
 			err = p.readLogs(doc)
 		default:
-			const keys = "preset, allow, account, login, protect, scary, locks, " +
+			const keys = "preset, allow, account, login, protect, scary, locks, keep, notify, " +
 				"[rules], [run], [[writes]], [[custom]] and [[log]]"
 			err = doc.fault(errors.New("unknown key; the keys are "+keys), key)
 		}

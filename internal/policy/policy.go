@@ -37,7 +37,8 @@ type Policy struct {
 	Locks   []string // patterns for lock files; a relative one is in the worktree
 	Logs    []Log
 	Writes  []WriteRule
-	Login   string // the only account that may write, if set
+	Login   string   // the only account that may write, if set
+	Notify  []string // a program and its arguments, started for each write that is held
 
 	preset  Preset
 	allow   []Target
@@ -45,6 +46,7 @@ type Policy struct {
 	rules   map[string]decision.Verdict
 	grants  []Grant
 	caps    Caps
+	keep    *time.Duration
 }
 
 // CheckoutFile is the name of a checkout's own policy, at its root.

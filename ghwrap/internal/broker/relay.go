@@ -12,6 +12,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/printable"
 )
 
@@ -26,6 +27,8 @@ const (
 	// homeHeader names the client's home folder. An older broker would pass it on
 	// to GitHub, so it is sent only with a write whose text holds that folder anyway.
 	homeHeader = "X-Safegh-Home"
+	// originHeader has the client's session and folder. No broker passes on a header with an underscore.
+	originHeader = "X-Safegh_origin"
 )
 
 func putReport(header http.Header, report gate.Report) {
@@ -43,9 +46,10 @@ type Relay struct {
 	AsGh bool
 	// HandBuilt reports whether the command builds its own requests, which a broker assumes of all.
 	HandBuilt func() bool
-	// TypesNoIDs and Home are those of the [gate.Caller].
+	// TypesNoIDs, Home and Origin are those of the [gate.Caller].
 	TypesNoIDs func() bool
 	Home       string
+	Origin     func() journal.Origin
 }
 
 // request returns a copy of r's, with what a broker should know of this client.
@@ -60,7 +64,18 @@ func (relay Relay) request(r *write.Request) *http.Request {
 	if relay.Connected && r.Write != nil && slices.ContainsFunc(r.Write.Texts, relay.holdsHome) {
 		req.Header.Set(homeHeader, url.QueryEscape(relay.Home))
 	}
+	if relay.Connected && r.Write != nil {
+		text, _ := json.Marshal(relay.Origin()) // plain data
+		req.Header.Set(originHeader, url.QueryEscape(string(text)))
+	}
 	return req
+}
+
+// originOf returns what a client says of itself. One that says nothing, or garbles it, has no origin.
+func originOf(req *http.Request) (origin journal.Origin) {
+	text, _ := url.QueryUnescape(req.Header.Get(originHeader))
+	_ = json.Unmarshal([]byte(text), &origin)
+	return origin
 }
 
 func (relay Relay) holdsHome(text write.Text) bool {

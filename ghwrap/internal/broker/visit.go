@@ -40,12 +40,14 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 	req.Header.Del(noIDsHeader)
 	home, _ := url.QueryUnescape(req.Header.Get(homeHeader)) // a client that garbles it only goes without the check
 	req.Header.Del(homeHeader)
+	origin := originOf(req)
 	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(uid)}
 	v.gate = gate.New(gate.Config{
 		Checks: b.checks(ids, dryRun),
 		Scope:  b.scope,
 		Caller: gate.Caller{
 			UID: &uid, Home: home, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs },
+			Origin: func() journal.Origin { return origin },
 		},
 		Store:    new(gate.StateFolder),
 		Upstream: gate.Direct{RoundTripper: door.Send(v.toGitHub)},

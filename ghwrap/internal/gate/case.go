@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/internal/secrets"
 	"github.com/safegh/safegh/owners"
@@ -33,6 +34,8 @@ type Case struct {
 type Caller struct {
 	// UID is set if the caller is another user, for the journal.
 	UID *int
+	// Origin, if set, says which session and folder the caller is in, for the journal.
+	Origin func() journal.Origin
 	// Environ is the caller's environment, whose secrets no text may hold.
 	Environ []string
 	// Home is the caller's home folder, which no public text may hold.

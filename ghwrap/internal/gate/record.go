@@ -86,6 +86,9 @@ func (g *Gate) append(ctx context.Context, e *journal.Entry) error {
 		return nil
 	}
 	e.UID = g.config.Caller.UID
+	if origin := g.config.Caller.Origin; origin != nil {
+		e.Origin = origin()
+	}
 	return g.config.Store.Append(ctx, e)
 }
 
