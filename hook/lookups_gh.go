@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ import (
 
 // ghLacks asks the installed gh, which may be later than the list of its commands. With no gh, the list decides.
 func ghLacks(ctx context.Context, words []string) bool {
-	if realpath.Exists(filepath.Join(config.DataDir(), "extensions", "gh-"+words[0])) {
+	if login.HasExtension(words[0]) {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)

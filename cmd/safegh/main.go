@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,6 +48,7 @@ func (a *app) run(argv []string) error {
 		args = args[1:]
 	}
 	root := a.commands()
+	yieldNames(root)
 	a.dryRun = dryRun
 	if ownCommand(root, args) == nil {
 		expanded, script := login.Aliases().Expand(args)
@@ -73,6 +75,15 @@ func (a *app) commands() *cobra.Command {
 	root.AddCommand(a.installCommand(), a.uninstallCommand(), doctorCommand(), a.handoffCommand())
 	root.AddCommand(hostLimitsCommand(), a.serveCommand(), connectCommand(), versionCommand())
 	return root
+}
+
+// yieldNames takes out the commands whose names the user's gh already has.
+func yieldNames(root *cobra.Command) {
+	for _, cmd := range slices.Clone(root.Commands()) {
+		if slices.Contains(login.YieldingCommands, cmd.Name()) && login.Holder(cmd.Name()) != "" {
+			root.RemoveCommand(cmd)
+		}
+	}
 }
 
 // ownCommand returns the command of safegh's that args call, or nil.

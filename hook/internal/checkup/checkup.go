@@ -25,5 +25,6 @@ func Examine(ctx context.Context) (iter.Seq[doctor.Check], error) {
 		return checks
 	}
 	return doctor.Examine(ctx, self,
-		doctor.CheckPrograms, doctor.CheckBroker, checkLogin, checkOwner, doctor.CheckPolicy, agentChecks), nil
+		doctor.CheckPrograms, doctor.CheckNames, doctor.CheckBroker, checkLogin, checkOwner, doctor.CheckPolicy,
+		agentChecks), nil
 }

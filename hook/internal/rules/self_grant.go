@@ -33,7 +33,7 @@ func selfGrant(c *call) *finding {
 // safegh finds its policy, its journal and the guard modes by these.
 var folderVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
 
-var safeghSyntax = shell.Syntax{Flags: "--allow= --preset= --for= --cap= --root= --socket="}
+var safeghSyntax = shell.Syntax{Flags: "--allow= --preset= --for= --cap= --root= --socket= --reason="}
 
 func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	if cmd.Name != "safegh" {
@@ -52,8 +52,11 @@ func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	if onlyPrints || !c.loosens(cmd, args) {
 		return nil
 	}
-	return found("safegh " + args.Operand(0) + " loosens what the agent may do").
-		offer(decision.Way{Says: userDecides, Command: c.alone(cmd)})
+	reason := "safegh " + args.Operand(0) + " loosens what the agent may do"
+	if args.Operand(0) == "inbox" {
+		reason = "safegh inbox approve sends a write that was held for the user"
+	}
+	return found(reason).offer(decision.Way{Says: userDecides, Command: c.alone(cmd)})
 }
 
 func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
@@ -62,6 +65,8 @@ func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
 		return len(cmd.Args) > 1 // alone, it lists the grants
 	case "install":
 		return args.Has("--allow", "--no-link") || slices.ContainsFunc(args.Values("--preset"), mayLowerPreset)
+	case "inbox":
+		return args.Operand(1) == "approve"
 	case "host-limits":
 		return args.Has("--remove")
 	case "guard":
