@@ -44,6 +44,7 @@ const (
 	Refused    Outcome = "refused"    // a rule stopped it
 	Warned     Outcome = "warned"     // a rule applied and let it go on
 	Cleaned    Outcome = "cleaned"    // safegh removed what an agent had left behind
+	Saved      Outcome = "saved"      // the hook kept a copy of uncommitted work
 )
 
 // An Entry is one line of the journal. It never holds a body or a token.

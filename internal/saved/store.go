@@ -1,0 +1,91 @@
+package saved
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/safegh/safegh/internal/journal"
+	"github.com/safegh/safegh/internal/xdg"
+)
+
+const (
+	// Past either limit, the oldest saves go.
+	maxStoreSize = 1 << 30
+	maxSaves     = 1_000
+
+	listFile    = "list.json"
+	sizeFile    = "size"
+	draftPrefix = ".draft-"
+	draftLife   = time.Hour // after which its hook has surely been killed
+)
+
+// ErrNone means that an entry has no saved work: it never had any, or that has expired.
+var ErrNone = errors.New("the saved work is no longer kept")
+
+// storeDir is in the data folder, because a save says which files to write, and a sandbox can write the state folder.
+func storeDir() string { return filepath.Join(xdg.DataDir(), "saved") }
+
+func load(e journal.Entry) (s *snapshot, dir string, err error) {
+	isName := filepath.IsLocal(e.ID) && filepath.Base(e.ID) == e.ID
+	if e.Outcome != journal.Saved || !isName {
+		return nil, "", ErrNone
+	}
+	dir = filepath.Join(storeDir(), e.ID)
+	text, err := os.ReadFile(filepath.Join(dir, listFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, "", ErrNone
+	}
+	s = &snapshot{}
+	if err == nil {
+		err = json.Unmarshal(text, s)
+	}
+	switch {
+	case err != nil:
+		return nil, "", fmt.Errorf("the saved work in %s cannot be read: %w", dir, err)
+	case s.Version != formatVersion:
+		return nil, "", fmt.Errorf("the work in %s was saved by another version of safegh", dir)
+	case time.Now().After(s.Expires):
+		return nil, "", ErrNone
+	}
+	return s, dir, nil
+}
+
+// Prune removes the saves that are older than keep, and the oldest of those that the store has no room for.
+// What cannot be removed is tried again next time.
+func Prune(keep time.Duration) {
+	entries, _ := os.ReadDir(storeDir())
+	var saves []fs.FileInfo
+	for _, entry := range entries {
+		info, err := entry.Info()
+		switch {
+		case err != nil:
+		case !strings.HasPrefix(entry.Name(), draftPrefix):
+			saves = append(saves, info)
+		case time.Since(info.ModTime()) > draftLife:
+			_ = os.RemoveAll(filepath.Join(storeDir(), entry.Name()))
+		}
+	}
+	slices.SortFunc(saves, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var total int64
+	for i, info := range saves {
+		dir := filepath.Join(storeDir(), info.Name())
+		total += sizeOf(dir)
+		hasRoom := i < maxSaves && total <= maxStoreSize
+		if !hasRoom || time.Since(info.ModTime()) >= keep {
+			_ = os.RemoveAll(dir)
+		}
+	}
+}
+
+func sizeOf(dir string) (size int64) {
+	text, _ := os.ReadFile(filepath.Join(dir, sizeFile))
+	_, _ = fmt.Sscan(string(text), &size)
+	return size
+}
