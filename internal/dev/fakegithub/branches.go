@@ -15,7 +15,6 @@ var branchRoutes = []route{
 	on("PUT", "/pulls/#/update-branch", (*restCall).updatePullBranch),
 	on("POST", "/merges", (*restCall).mergeIntoBase),
 	on("POST", "/merge-upstream", (*restCall).mergeUpstream),
-	on("PATCH", "/git/refs/**", (*restCall).moveRef),
 }
 
 // ensureBranch returns a branch, which is made if it is missing, since pushes never reach this server.
@@ -29,7 +28,7 @@ func (s *Server) ensureBranch(repo *Node, name string) *Node {
 // advance puts a new commit on a branch, with the same files as its last, and returns it.
 func (s *Server) advance(ref *Node) *Node {
 	commit := s.commit(ref.repo, fmt.Sprintf("%040x", firstNumber+len(s.nodes)))
-	commit.fields["paths"] = ref.link("target").get("paths")
+	commit.update(fields{"paths": ref.link("target").get("paths"), "follows": ref.link("target")})
 	ref.fields["target"] = commit
 	return commit
 }
@@ -55,15 +54,6 @@ func (r *restCall) mergeUpstream() response {
 	r.commitOn("branch")
 	upstream := r.repo.link("parent").link("owner").text("login") + ":" + text(r.input["branch"])
 	return reply(http.StatusOK, fields{"merge_type": "fast-forward", "base_branch": upstream})
-}
-
-func (r *restCall) moveRef() response {
-	ref, oid := r.repo.ref(r.param[0]), text(r.input["sha"])
-	if ref == nil || oid == "" {
-		return r.acknowledge()
-	}
-	ref.fields["target"] = r.commit(r.repo, oid)
-	return r.show(ref)
 }
 
 func (r *restCall) updatePullBranch() response {
@@ -106,11 +96,6 @@ func (s *Server) compare(base *Node, head string) *Node {
 
 func (m *mutation) mergeBranch(repo *Node) *queryError {
 	m.payload.fields["mergeCommit"] = m.advance(m.ensureBranch(repo, text(m.args["base"])))
-	return nil
-}
-
-func (m *mutation) updateRef(ref *Node) *queryError {
-	ref.fields["target"] = m.commit(ref.repo, text(m.args["oid"]))
 	return nil
 }
 

@@ -70,7 +70,7 @@ func passesFilters(n *Node, args fields) bool {
 	if states := items(args["states"]); states != nil && !slices.Contains(states, n.get("state")) {
 		return false
 	}
-	for _, name := range []string{"headRefName", "baseRefName"} {
+	for _, name := range []string{"headRefName", "baseRefName", "content"} {
 		if want := text(args[name]); want != "" && want != n.text(name) {
 			return false
 		}

@@ -2,7 +2,6 @@ package fakegithub
 
 import (
 	"maps"
-	"slices"
 	"strings"
 )
 
@@ -24,21 +23,18 @@ func init() {
 		"deleteIssueComment":             {"id", anIssueComment, leaves("subject", "comments")},
 		"deletePullRequestReview":        {"pullRequestReviewId", aReview, leaves("pullRequest", "reviews")},
 		"deletePullRequestReviewComment": {"id", aReviewComment, leaves("thread", "comments")},
-		"deleteDiscussionComment":        {"id", aDiscussionComment, leaves("discussion", "comments")},
+		"deleteDiscussionComment":        {"id", aDiscussionComment, (*mutation).deleteDiscussionComment},
 		"deleteIssue":                    {"issueId", anIssue, leavesRepository("issues")},
 		"deleteDiscussion":               {"id", aDiscussion, leavesRepository("discussions")},
-		"deleteLabel":                    {"id", []string{"Label"}, (*mutation).deleteLabel},
 		"deleteProjectV2":                {"projectId", []string{"ProjectV2"}, leaves("owner", "projectsV2")},
 	})
 }
 
 var editRoutes = []route{
-	on("POST", "/(?:issues|pulls)/#", (*restCall).editConversation),
 	on("POST", "/issues/comments/#", func(r *restCall) response { return r.editComment(r.owned("IssueComment")) }),
 	on("PUT", "/pulls/#/reviews/#", func(r *restCall) response { return r.editComment(r.owned("PullRequestReview")) }),
 	on("GET", "/comments/#", func(r *restCall) response { return r.show(r.owned("CommitComment")) }),
 	on("PATCH", "/comments/#", func(r *restCall) response { return r.editComment(r.owned("CommitComment")) }),
-	on("DELETE", "/labels/**", (*restCall).deleteLabel),
 }
 
 // leaves takes a node out of a list of its parent's.
@@ -49,39 +45,18 @@ func leaves(parent, list string) func(*mutation, *Node) *queryError {
 	}
 }
 
+func (m *mutation) deleteDiscussionComment(comment *Node) *queryError {
+	discard(comment, "replyTo", "replies")
+	discard(comment, "discussion", "comments")
+	return nil
+}
+
 func leavesRepository(list string) func(*mutation, *Node) *queryError {
 	return func(_ *mutation, n *Node) *queryError {
 		n.repo.remove(list, n)
 		n.fields["deleted"] = true
 		return nil
 	}
-}
-
-func (m *mutation) deleteLabel(label *Node) *queryError {
-	removeLabel(label)
-	return nil
-}
-
-func (r *restCall) deleteLabel() response {
-	label := r.repo.find("labels", "name", r.param[0])
-	if label == nil {
-		return notFound
-	}
-	removeLabel(label)
-	return noContent
-}
-
-func removeLabel(label *Node) {
-	for _, bearer := range slices.Concat(bearers(label, "issues"), bearers(label, "pullRequests")) {
-		bearer.remove("labels", label)
-	}
-	label.repo.remove("labels", label)
-}
-
-// bearers returns those in a list of the label's repository that have the label.
-func bearers(label *Node, list string) []*Node {
-	lacksLabel := func(n *Node) bool { return !slices.Contains(n.list("labels"), label) }
-	return slices.DeleteFunc(slices.Clone(label.repo.list(list)), lacksLabel)
 }
 
 // clearIfNull empties a field of n if the request's body is null, as REST does.

@@ -27,15 +27,8 @@ var (
 var effects = map[string]effect{
 	"addComment":                      {"subjectId", aConversation, (*mutation).addComment},
 	"updateIssueComment":              {"id", anIssueComment, copies("body")},
-	"addLabelsToLabelable":            {"labelableId", aConversation, (*mutation).addLabels},
 	"createIssue":                     {"repositoryId", aRepository, (*mutation).createIssue},
-	"updateIssue":                     {"id", anIssue, copies("title", "body", "state")},
-	"closeIssue":                      {"issueId", anIssue, (*mutation).closeIssue},
-	"reopenIssue":                     {"issueId", anIssue, sets("state", "OPEN")},
 	"createPullRequest":               {"repositoryId", aRepository, (*mutation).createPullRequest},
-	"updatePullRequest":               {"pullRequestId", aPullRequest, copies("title", "body", "state", "baseRefName")},
-	"closePullRequest":                {"pullRequestId", aPullRequest, sets("state", "CLOSED")},
-	"reopenPullRequest":               {"pullRequestId", aPullRequest, sets("state", "OPEN")},
 	"markPullRequestReadyForReview":   {"pullRequestId", aPullRequest, sets("isDraft", false)},
 	"convertPullRequestToDraft":       {"pullRequestId", aPullRequest, sets("isDraft", true)},
 	"mergePullRequest":                {"pullRequestId", aPullRequest, (*mutation).mergePullRequest},
@@ -46,7 +39,6 @@ var effects = map[string]effect{
 	"unresolveReviewThread":           {"threadId", aThread, resolves(false)},
 	"updatePullRequestBranch":         {"pullRequestId", aPullRequest, (*mutation).updatePullRequestBranch},
 	"mergeBranch":                     {"repositoryId", aRepository, (*mutation).mergeBranch},
-	"updateRef":                       {"refId", aRef, (*mutation).updateRef},
 	"archiveRepository":               {"repositoryId", aRepository, sets("isArchived", true)},
 }
 
@@ -98,26 +90,15 @@ func (m *mutation) addComment(subject *Node) *queryError {
 	return nil
 }
 
-func (m *mutation) addLabels(subject *Node) *queryError {
-	for _, label := range m.nodes("labelIds") {
-		if ofType("Label", label) != nil && !slices.Contains(subject.list("labels"), label) {
-			subject.add("labels", label)
-		}
-	}
-	return nil
-}
-
 func (m *mutation) createIssue(repo *Node) *queryError {
 	issue := m.issue(repo, repo.nextNumber(), m.token.author, text(m.args["title"]))
 	issue.adopt(m.args, "body")
 	issue.fields["issueType"] = ofType("IssueType", m.node("issueTypeId"))
 	m.payload.fields["issue"] = issue
-	return m.addLabels(issue)
-}
-
-func (m *mutation) closeIssue(issue *Node) *queryError {
-	reason := cmp.Or(text(m.args["stateReason"]), "COMPLETED")
-	issue.update(fields{"state": "CLOSED", "closedAt": now(), "stateReason": reason})
+	m.triage(issue)
+	if parent := ofType("Issue", m.node("parentIssueId")); parent != nil {
+		nest(parent, issue, false)
+	}
 	return nil
 }
 

@@ -101,3 +101,13 @@ func (m *mutation) nodes(field string) []*Node {
 	}
 	return found
 }
+
+// nodesWithin returns what one ID field names in each of a list of objects.
+func (m *mutation) nodesWithin(list, field string) []*Node {
+	var found []*Node
+	for _, item := range items(m.args[list]) {
+		object, _ := item.(fields)
+		found = append(found, m.byID(text(object[field])))
+	}
+	return found
+}

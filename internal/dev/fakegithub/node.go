@@ -80,8 +80,23 @@ func (n *Node) add(field string, item *Node) *Node {
 	return item
 }
 
-func (n *Node) remove(field string, item *Node) {
-	n.fields[field] = slices.DeleteFunc(slices.Clone(n.list(field)), func(other *Node) bool { return other == item })
+// include adds those of the items that a list lacks.
+func (n *Node) include(field string, items ...*Node) {
+	for _, item := range items {
+		if !slices.Contains(n.list(field), item) {
+			n.add(field, item)
+		}
+	}
+}
+
+func (n *Node) replace(field string, items ...*Node) {
+	n.fields[field] = []*Node{}
+	n.include(field, items...)
+}
+
+func (n *Node) remove(field string, items ...*Node) {
+	unwanted := func(item *Node) bool { return slices.Contains(items, item) }
+	n.fields[field] = slices.DeleteFunc(slices.Clone(n.list(field)), unwanted)
 }
 
 func (n *Node) update(changes fields) { maps.Copy(n.fields, changes) }

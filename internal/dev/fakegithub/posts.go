@@ -36,7 +36,7 @@ func (m *mutation) addDiscussionComment(discussion *Node) *queryError {
 	})
 	m.payload.fields["comment"] = anchor(comment, discussion, "discussioncomment-")
 	if parent := m.node("replyToId"); parent != nil {
-		parent.add("replies", comment)
+		parent.add("replies", comment).fields["replyTo"] = parent
 	} else {
 		discussion.add("comments", comment)
 	}

@@ -44,6 +44,8 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		if field == "issues" || field == "pullRequests" {
 			return bearers(n, field), true
 		}
+	case "ProjectV2Item":
+		return valueByName(n, text(args["name"])), field == "fieldValueByName"
 	case "Ref":
 		return x.lookUpOnRef(n, field, args)
 	case "StatusCheckRollup":
@@ -141,6 +143,8 @@ func (x *execution) lookUpInRepo(repo *Node, field string, args fields) (any, bo
 		return repo.object(text(args["oid"]) + text(args["expression"])), true
 	case "label":
 		return repo.find("labels", "name", text(args["name"])), true
+	case "milestone":
+		return repo.find("milestones", "number", number), true
 	case "release":
 		return repo.find("releases", "tagName", text(args["tagName"])), true
 	case "issueTypes":
@@ -166,6 +170,10 @@ func (x *execution) derive(n *Node, field string) (any, bool) {
 		return n.text("state") == "CLOSED" || n.text("state") == "MERGED", true
 	case "merged":
 		return n.text("state") == "MERGED", true
+	case "assignedActors":
+		return n.list("assignees"), true
+	case "reactionGroups":
+		return x.reactionGroups(n), true
 	case "viewerDidAuthor":
 		return n.link("author") == x.token.author, true
 	case "viewerCanReply", "viewerCanUpdate":
@@ -197,7 +205,7 @@ func latestReviews(pr *Node) []*Node {
 
 // visibleNode resolves an ID to a node that this site's schema can describe, or nil.
 func (x *execution) visibleNode(id string) *Node {
-	if n := x.byID(id); n != nil && x.schema.Types[n.Type] != nil {
+	if n := x.byID(id); n != nil && x.schema.Types[n.Type] != nil && !n.flag("deleted") {
 		return n
 	}
 	return nil

@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -193,11 +194,42 @@ func (r *restCall) showList(all []*Node) response {
 
 // owned returns the node whose number is the last wildcard, if it has this
 // type and is in this repository.
-func (r *restCall) owned(typeName string) *Node {
-	if n := ofType(typeName, r.byNumber(r.param[len(r.param)-1])); n != nil && n.repo == r.repo && !n.flag("deleted") {
+func (r *restCall) owned(typeName string) *Node { return r.ownedAt(len(r.param)-1, typeName) }
+
+// firstOwned is owned for the first wildcard.
+func firstOwned(typeName string) func(*restCall) *Node {
+	return func(r *restCall) *Node { return r.ownedAt(0, typeName) }
+}
+
+func (r *restCall) ownedAt(wildcard int, typeName string) *Node {
+	if n := ofType(typeName, r.byNumber(r.param[wildcard])); n != nil && n.repo == r.repo && !n.flag("deleted") {
 		return n
 	}
 	return nil
+}
+
+// about hands a handler the node that find gives, and answers 404 if there is none.
+func about(find func(*restCall) *Node, handle func(*restCall, *Node) response) func(*restCall) response {
+	return func(r *restCall) response {
+		if n := find(r); n != nil {
+			return handle(r, n)
+		}
+		return notFound
+	}
+}
+
+// numbered hands a handler the issue or pull request that the first wildcard names.
+func numbered(handle func(*restCall, *Node) response) func(*restCall) response {
+	return about(func(r *restCall) *Node { return r.repo.numbered(r.param[0]) }, handle)
+}
+
+// listIn returns a list that is a field of the body, or the whole of it.
+func (r *restCall) listIn(field string) []any {
+	var whole []any
+	if json.Unmarshal(r.body, &whole) == nil {
+		return whole
+	}
+	return items(r.input[field])
 }
 
 func constant(value any) func(*restCall) response {

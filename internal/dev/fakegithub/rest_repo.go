@@ -11,22 +11,21 @@ import (
 var ciWorkflow = fields{"id": 1, "name": "CI", "path": ".github/workflows/ci.yml", "state": "active"}
 
 // repoRoutes holds the routes below /repos/OWNER/NAME and /repositories/ID.
-var repoRoutes = slices.Concat(releaseRoutes, editRoutes, postRoutes, branchRoutes, []route{
+var repoRoutes = slices.Concat(
+	releaseRoutes, editRoutes, postRoutes, branchRoutes, refRoutes, labelRoutes,
+	triageRoutes, reactionRoutes, subIssueRoutes, reversalRoutes, otherRepoRoutes,
+)
+
+var otherRepoRoutes = []route{
 	on("GET", "", func(r *restCall) response { return r.show(r.repo) }),
 	on("PATCH", "", (*restCall).editRepo),
 	on("POST", "/forks", (*restCall).createFork),
-	on("GET", "/labels", func(r *restCall) response { return r.showList(r.repo.list("labels")) }),
-	on("GET", "/labels/**", func(r *restCall) response { return r.show(r.repo.find("labels", "name", r.param[0])) }),
-	on("POST", "/labels", func(r *restCall) response {
-		return r.created(r.label(r.repo, text(r.input["name"]), text(r.input["color"])))
-	}),
 	on("GET", "/milestones", func(r *restCall) response { return r.showList(r.repo.list("milestones")) }),
 	on("POST", "/milestones", (*restCall).createMilestone),
 
 	on("GET", "/issues", func(r *restCall) response { return r.showList(r.inState("issues")) }),
 	on("POST", "/issues", (*restCall).createIssue),
 	on("GET", "/issues/#", func(r *restCall) response { return r.show(r.repo.numbered(r.param[0])) }),
-	on("PATCH", "/(?:issues|pulls)/#", (*restCall).editConversation),
 	on("GET", "/issues/#/comments", func(r *restCall) response {
 		return r.showList(r.repo.numbered(r.param[0]).list("comments"))
 	}),
@@ -66,8 +65,6 @@ var repoRoutes = slices.Concat(releaseRoutes, editRoutes, postRoutes, branchRout
 	}),
 	on("GET", "/rulesets", func(r *restCall) response { return r.showList(r.repo.list("rulesets")) }),
 	on("GET", "/rulesets/#", func(r *restCall) response { return r.show(r.owned("RepositoryRuleset")) }),
-	on("GET", "/git/refs?/**", func(r *restCall) response { return r.show(r.repo.ref(r.param[0])) }),
-	on("DELETE", "/git/refs/**", (*restCall).deleteRef),
 
 	on("GET", "/**/secrets/public-key", constant(publicKey)),
 	on("GET", "/**/secrets", constant(fields{"total_count": 0, "secrets": []any{}})),
@@ -76,7 +73,7 @@ var repoRoutes = slices.Concat(releaseRoutes, editRoutes, postRoutes, branchRout
 	on("GET", `/actions/workflows/(?:1|ci\.yml)`, constant(ciWorkflow)),
 	on("POST", "/actions/workflows/*/dispatches", func(*restCall) response { return noContent }),
 	on("GET", "/actions/runs", constant(fields{"total_count": 0, "workflow_runs": []any{}})),
-})
+}
 
 func (r *restCall) pull() *Node { return r.repo.find("pullRequests", "number", r.param[0]) }
 
@@ -116,20 +113,8 @@ func (r *restCall) createMilestone() response {
 func (r *restCall) createIssue() response {
 	issue := r.issue(r.repo, r.repo.nextNumber(), r.token.author, text(r.input["title"]))
 	issue.adopt(r.input, "body")
+	r.triage(issue)
 	return r.created(issue)
-}
-
-func (r *restCall) editConversation() response {
-	n := r.repo.numbered(r.param[0])
-	if n == nil {
-		return notFound
-	}
-	n.adopt(r.input, "title", "body")
-	r.clearIfNull(n, "body")
-	if state := text(r.input["state"]); state == "open" || state == "closed" {
-		n.fields["state"] = strings.ToUpper(state)
-	}
-	return r.show(n)
 }
 
 func (r *restCall) listComments() response {
@@ -230,13 +215,4 @@ func (r *restCall) showProtection() response {
 		"allow_force_pushes": fields{"enabled": rule.flag("allowsForcePushes")},
 		"allow_deletions":    fields{"enabled": rule.flag("allowsDeletions")},
 	})
-}
-
-func (r *restCall) deleteRef() response {
-	ref := r.repo.ref(r.param[0])
-	if ref == nil {
-		return failure(http.StatusUnprocessableEntity, "Reference does not exist")
-	}
-	r.repo.remove("refs", ref)
-	return noContent
 }

@@ -29,6 +29,12 @@ func (c *call) view(n *Node) fields {
 	if _, ok := n.fields["author"]; ok {
 		view["user"] = c.view(n.link("author"))
 	}
+	if slices.Contains(aConversation, n.Type) {
+		maps.Copy(view, fields{
+			"labels": c.views(n.list("labels")), "assignees": c.views(n.list("assignees")),
+			"milestone": c.view(n.link("milestone")), "locked": n.flag("locked"),
+		})
+	}
 	maps.Copy(view, c.particulars(n))
 	return view
 }
@@ -51,7 +57,13 @@ func (c *call) particulars(n *Node) fields {
 	case "Repository":
 		return c.repoParticulars(n)
 	case "Issue":
-		return fields{"state": restState(n), "labels": c.views(n.list("labels")), "repository_url": c.site.api + base}
+		view := fields{"state": restState(n), "state_reason": nil, "repository_url": c.site.api + base}
+		if reason := n.text("stateReason"); reason != "" {
+			view["state_reason"] = strings.ToLower(reason)
+		}
+		return view
+	case "Reaction":
+		return fields{"content": restContent(n), "user": c.view(n.link("user"))}
 	case "PullRequest":
 		return fields{
 			"state": restState(n), "draft": n.flag("isDraft"), "merged": n.text("state") == "MERGED",
