@@ -1,0 +1,114 @@
+package aspect
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/internal/record"
+)
+
+const (
+	byWhom     = "id viewerDidAuthor author{__typename login}"
+	lastVoices = "(last:100){totalCount nodes{" + byWhom + "}}"
+	tooMany    = "there are too many comments to be sure that nobody has answered it"
+)
+
+var deletes = byType{
+	issueComment:      {name: "deleteIssueComment", subject: "id"},
+	reviewComment:     {name: "deletePullRequestReviewComment", subject: "id"},
+	discussionComment: {name: "deleteDiscussionComment", subject: "id"},
+}
+
+var postedRow = row{
+	fields: "...on Comment{body} ...on DiscussionComment{deletedAt}",
+	context: "...on IssueComment{issue{comments" + lastVoices + "} pullRequest{comments" + lastVoices + "}}" +
+		" ...on DiscussionComment{replies" + lastVoices + " replyTo{replies" + lastVoices + "}}" +
+		" ...on CommitComment{databaseId repository{nameWithOwner} commit{comments" + lastVoices + "}}" +
+		" ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){totalCount" +
+		" nodes{comments" + lastVoices + "}}}}",
+	goneIsOff: true,
+	exactness: Partial,
+	value: func(n *node, _ record.Change) (string, error) {
+		if n.DeletedAt != "" { // a discussion keeps the place of a comment that has replies
+			return "", nil
+		}
+		return n.Body, nil
+	},
+	restore: func(n *node, c record.Change) (Step, error) {
+		says := "delete the comment " + quoted(c.After)
+		if n.Type == commitComment {
+			return Step{Method: http.MethodDelete, Path: n.restPath("comments/%d", n.DatabaseID), Says: says}, nil
+		}
+		return deletes.step(n, c, input{}, says)
+	},
+	obstacle: hasBeenAnswered,
+}
+
+func hasBeenAnswered(n *node, _ record.Change, own func(string) bool) string {
+	later, isWhole := following(n)
+	isThread := n.Type == reviewComment || n.Type == discussionComment
+	for _, comment := range later {
+		// In a thread everything is a reply. Elsewhere, a bot's report answers nobody.
+		isReply := isThread || !isBot(comment.Author)
+		if isReply && !own(comment.ID) {
+			return who(comment.Author) + " has answered it"
+		}
+	}
+	if !isWhole {
+		return tooMany
+	}
+	return ""
+}
+
+// following returns the comments that come after n in its thread or conversation, and whether that is all of them.
+func following(n *node) (later []node, isWhole bool) {
+	switch {
+	case n.Reviewed != nil:
+		for _, thread := range n.Reviewed.ReviewThreads.Nodes {
+			if later, found := thread.Comments.after(n.ID); found {
+				return later, true
+			}
+		}
+		return nil, false
+	case n.ReplyTo != nil:
+		return n.ReplyTo.Replies.after(n.ID)
+	case n.Type == discussionComment:
+		return n.Replies.Nodes, !n.Replies.isCut()
+	}
+	for _, conversation := range []*node{n.PullRequest, n.Issue, n.Commit} {
+		if conversation != nil {
+			return conversation.Comments.after(n.ID)
+		}
+	}
+	return nil, false
+}
+
+func isBot(actor *node) bool { return actor != nil && actor.Type == "Bot" }
+
+const lastTexts = "(last:100){nodes{body viewerDidAuthor}}"
+
+var posts = byType{
+	issue:        {name: "addComment", subject: "subjectId"},
+	pullRequest:  {name: "addComment", subject: "subjectId"},
+	discussion:   {name: "addDiscussionComment", subject: "discussionId"},
+	reviewThread: {name: "addPullRequestReviewThreadReply", subject: "pullRequestReviewThreadId"},
+}
+
+// A deleted comment counts as taken back once the viewer has a comment with its text there.
+var removedCommentRow = row{
+	fields:    onEach("comments"+lastTexts, issue, pullRequest, discussion, reviewThread),
+	exactness: Partial,
+	value: func(n *node, c record.Change) (string, error) {
+		isCopy := func(comment node) bool {
+			return comment.ViewerDidAuthor && strings.TrimSpace(comment.Body) == strings.TrimSpace(c.Before)
+		}
+		if slices.ContainsFunc(n.Comments.Nodes, isCopy) {
+			return c.Before, nil
+		}
+		return "", nil
+	},
+	restore: func(n *node, c record.Change) (Step, error) {
+		return posts.step(n, c, input{"body": c.Before}, "post the deleted comment anew, as you: "+quoted(c.Before))
+	},
+}

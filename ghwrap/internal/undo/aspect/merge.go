@@ -1,0 +1,107 @@
+package aspect
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/internal/record"
+)
+
+var baseRow = row{
+	fields:    "...on PullRequest{baseRefName}",
+	context:   "...on PullRequest{merged}",
+	exactness: Exact,
+	value:     func(n *node, _ record.Change) (string, error) { return n.BaseRefName, nil },
+	restore: func(n *node, c record.Change) (Step, error) {
+		return updates.step(n, c, input{"baseRefName": c.Before}, "set the base back to "+quoted(c.Before))
+	},
+	obstacle: hasBeenMerged,
+}
+
+var autoMergeRow = row{
+	fields:    "...on PullRequest{merged autoMergeRequest{mergeMethod}}",
+	exactness: Exact,
+	value: func(n *node, _ record.Change) (string, error) {
+		switch {
+		case n.Merged: // the request goes with the merge, which must not read as taken back
+			return merged, nil
+		case n.AutoMergeRequest == nil:
+			return "", nil
+		}
+		return n.AutoMergeRequest.MergeMethod, nil
+	},
+	restore: func(_ *node, c record.Change) (Step, error) {
+		in := input{"pullRequestId": c.Subject}
+		if c.Before == "" {
+			return mutation("disablePullRequestAutoMerge", in, "turn auto-merge off"), nil
+		}
+		in["mergeMethod"] = c.Before
+		for _, key := range []string{"commitHeadline", "commitBody"} {
+			if text := c.Extra[key]; text != "" {
+				in[key] = text
+			}
+		}
+		return mutation("enablePullRequestAutoMerge", in, "turn auto-merge on again, by "+inWords(c.Before)), nil
+	},
+	obstacle: func(n *node, c record.Change, own func(string) bool) string {
+		if n.Merged && c.After != "" {
+			return "auto-merge has fired, and it is merged"
+		}
+		return hasBeenMerged(n, c, own)
+	},
+}
+
+// A merge counts as taken back once it has a revert, whatever became of that. The revert is among the
+// pull requests that refer to it, or, since references arrive late, among the repository's newest.
+var mergedRow = row{
+	fields: "...on PullRequest{number merged" +
+		" timelineItems(last:100,itemTypes:[CROSS_REFERENCED_EVENT]){nodes{" +
+		"...on CrossReferencedEvent{isCrossRepository source{...on PullRequest{headRefName isCrossRepository}}}}}" +
+		" repository{pullRequests(last:100){nodes{headRefName isCrossRepository}}}}",
+	exactness: Partial,
+	value: func(n *node, _ record.Change) (string, error) {
+		return onIf(n.Merged && !hasRevert(n)), nil
+	},
+	restore: func(_ *node, c record.Change) (Step, error) {
+		says := "open a pull request that reverts the merge"
+		return mutation("revertPullRequest", input{"pullRequestId": c.Subject}, says), nil
+	},
+}
+
+func hasRevert(pr *node) bool {
+	var candidates []node
+	if pr.Repository != nil {
+		candidates = pr.Repository.PullRequests.Nodes
+	}
+	for _, reference := range pr.TimelineItems.Nodes {
+		if reference.Source != nil && !reference.IsCrossRepository {
+			candidates = append(candidates, *reference.Source)
+		}
+	}
+	prefix := fmt.Sprintf("revert-%d-", pr.Number) // how GitHub names a revert's branch
+	return slices.ContainsFunc(candidates, func(other node) bool {
+		return !other.IsCrossRepository && strings.HasPrefix(other.HeadRefName, prefix)
+	})
+}
+
+var reviewedRow = row{
+	fields:    "...on PullRequestReview{reviewState:state}",
+	context:   "...on PullRequestReview{pullRequest{merged}}",
+	goneIsOff: true,
+	exactness: Partial,
+	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.ReviewState != "DISMISSED"), nil },
+	restore: func(n *node, c record.Change) (Step, error) {
+		if n.ReviewState == "COMMENTED" {
+			return Step{}, fmt.Errorf("%w: GitHub dismisses only a review that approves or requests changes", ErrImpossible)
+		}
+		in := input{"pullRequestReviewId": c.Subject, "message": "This review was taken back by its author."}
+		return mutation("dismissPullRequestReview", in, "dismiss the review"), nil
+	},
+	obstacle: func(n *node, _ record.Change, _ func(string) bool) string {
+		if n.PullRequest != nil && n.PullRequest.Merged {
+			return "the pull request has been merged"
+		}
+		return ""
+	},
+}
