@@ -3,12 +3,11 @@ package journal
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/safegh/safegh/internal/duration"
 	"github.com/safegh/safegh/internal/kinds"
 	"github.com/safegh/safegh/internal/repo"
 )
@@ -70,11 +69,11 @@ func ParseOutcome(name string) (Outcome, error) {
 	return "", fmt.Errorf("%q is not an outcome; the outcomes are %s", name, strings.Join(names, ", "))
 }
 
-// ParseSince reads the value of --since: a while before now (30m, 8h, 2d, 1w, 1d12h), or a date
+// ParseSince reads the value of --since: a while before now (30m, 8h, 2d), or a date
 // with or without a time. One that names no zone is in now's.
 func ParseSince(text string, now time.Time) (time.Time, error) {
 	text = strings.TrimSpace(text)
-	if while, ok := parseWhile(strings.ToLower(text)); ok {
+	if while, err := duration.Parse(strings.ToLower(text)); err == nil {
 		return now.Add(-while), nil
 	}
 	layouts := []string{
@@ -86,24 +85,5 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 		}
 	}
 	return time.Time{}, fmt.Errorf(
-		"--since takes a while, such as 30m, 8h or 2d, or a date, such as 2026-01-31 or '2026-01-31 18:00', and not %q", text)
-}
-
-// parseWhile is [time.ParseDuration] with days and weeks, and no sign.
-func parseWhile(text string) (time.Duration, bool) {
-	const hoursInDay, hoursInWeek = 24, 7 * 24
-	long := regexp.MustCompile(`[0-9.]+[dw]`)
-	inHours := long.ReplaceAllStringFunc(text, func(part string) string {
-		count, err := strconv.ParseFloat(part[:len(part)-1], 64)
-		if err != nil {
-			return part
-		}
-		hours := count * hoursInDay
-		if strings.HasSuffix(part, "w") {
-			hours = count * hoursInWeek
-		}
-		return strconv.FormatFloat(hours, 'f', -1, 64) + "h"
-	})
-	while, err := time.ParseDuration(inHours)
-	return while, err == nil && while > 0
+		"--since %q is not a duration such as 30m, 8h or 2d, or a date such as 2026-01-31 or '2026-01-31 18:00'", text)
 }

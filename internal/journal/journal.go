@@ -23,10 +23,11 @@ import (
 const (
 	version = 1
 
-	// When the current file passes maxSize it replaces the older one.
+	// When the current file passes maxSize it replaces the older one. That is
+	// 100,000 writes, each with two lines of 670 bytes.
 	currentFile = "journal.jsonl"
 	olderFile   = "journal.1.jsonl"
-	maxSize     = 32 << 20
+	maxSize     = 128 << 20
 	maxField    = 500 // characters
 )
 
@@ -70,6 +71,8 @@ type Entry struct {
 	Undoes []string `json:"undoes,omitempty"`
 	// Held is the ID in the inbox under which a refused write waits, or from which an approved one came.
 	Held string `json:"held,omitempty"`
+	// BrokerID is the ID of the same write in the journal of the broker that it went through.
+	BrokerID string `json:"brokerId,omitempty"`
 }
 
 // An Origin is where an entry came from, as the caller says. It serves people, and never the policy.

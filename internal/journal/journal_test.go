@@ -61,7 +61,13 @@ func TestTornLineAndRotation(t *testing.T) {
 	add(t, &Entry{})
 	const stored = `{"version":1,"id":"A","time":"2026-01-02T03:04:05Z","outcome":"sent","action":"first",` +
 		`"target":"a/b#1","rule":"","url":"https://github.com/a/b","detail":""}`
-	if err := os.WriteFile(statePath(currentFile), []byte(stored+"\n"+strings.Repeat(" ", maxSize-1000)+"\n"+stored[:40]), 0o600); err != nil {
+	f, err := os.Create(statePath(currentFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, firstErr := f.WriteString(stored + "\n")
+	_, tornErr := f.WriteAt([]byte("\n"+stored[:40]), maxSize-800) // with zeros between them
+	if err := errors.Join(firstErr, tornErr, f.Close()); err != nil {
 		t.Fatal(err)
 	}
 	for i := range 4 {

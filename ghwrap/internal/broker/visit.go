@@ -105,6 +105,7 @@ func (v *visit) toGitHub(req *http.Request) (*http.Response, error) {
 // report tells a safegh in front of the broker what became of its write.
 func (v *visit) report(record *gate.Record) {
 	report := gate.Report{Target: record.Target, Check: record.Check, Remarks: record.Remarks}
+	report.Entry, report.Change, report.URL = record.ID, record.Change, record.URL
 	for _, warning := range record.Warnings {
 		report.Warnings = append(report.Warnings, warning.Decision)
 	}

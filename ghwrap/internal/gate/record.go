@@ -36,6 +36,9 @@ func (r *Record) adopt(report Report) (warnings []Finding) {
 	if report.Target != "" {
 		r.Target, r.Check = report.Target, report.Check
 	}
+	if report.Entry != "" {
+		r.BrokerID, r.Change, r.URL = report.Entry, report.Change, report.URL
+	}
 	for _, warning := range report.Warnings {
 		warnings = append(warnings, Finding{Decision: warning, Subject: report.Target})
 	}

@@ -56,7 +56,7 @@ func (g *Gate) send(r *write.Request, record *Record) (*http.Response, error) {
 	record.Tolerable = r.GraphQL == nil && got.resp.StatusCode >= http.StatusBadRequest
 	if record.Outcome == journal.Sent {
 		result := resultLink(r, got.answer)
-		record.URL, record.Created = result.url, createdRepository(r.Write, result)
+		record.URL, record.Created = cmp.Or(got.report.URL, result.url), createdRepository(r.Write, result)
 	}
 	if record.Outcome == journal.Failed && isRedirect(got.resp) {
 		_ = got.resp.Body.Close()

@@ -23,6 +23,10 @@ type Report struct {
 	Refusal  *decision.Decision   `json:"refusal,omitempty"`
 	Warnings []*decision.Decision `json:"warnings,omitempty"`
 	Remarks  []string             `json:"remarks,omitempty"`
+	// Entry is the write's ID in that gate's journal, and Change and URL are what the entry has.
+	Entry  string `json:"entry,omitempty"`
+	Change string `json:"change,omitempty"`
+	URL    string `json:"url,omitempty"`
 }
 
 // Direct is the upstream that has no gate on it.

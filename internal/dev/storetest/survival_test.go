@@ -25,7 +25,7 @@ import (
 
 const (
 	childVariable = "SAFEGH_TEST_WRITER"
-	rotationSize  = 32 << 20
+	rotationSize  = 128 << 20
 	roomy         = 1 << 40
 )
 
