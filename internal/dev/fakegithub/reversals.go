@@ -47,7 +47,7 @@ func (r *restCall) dismissReview() response {
 
 // revert opens another pull request each time that it is asked.
 func (m *mutation) revert(pr *Node) *queryError {
-	if pr.text("state") != "MERGED" {
+	if state := pr.text("state"); state == "OPEN" || state == "CLOSED" {
 		return errorf("UNPROCESSABLE", "Pull request is not merged")
 	}
 	branch := fmt.Sprintf("revert-%s-%s", pr.text("number"), pr.text("headRefName"))
