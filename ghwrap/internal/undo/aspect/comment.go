@@ -2,8 +2,6 @@ package aspect
 
 import (
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/safegh/safegh/internal/record"
 )
@@ -25,8 +23,7 @@ var postedRow = row{
 	context: "...on IssueComment{issue{comments" + lastVoices + "} pullRequest{comments" + lastVoices + "}}" +
 		" ...on DiscussionComment{replies" + lastVoices + " replyTo{replies" + lastVoices + "}}" +
 		" ...on CommitComment{databaseId repository{nameWithOwner} commit{comments" + lastVoices + "}}" +
-		" ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){totalCount" +
-		" nodes{comments" + lastVoices + "}}}}",
+		threadsWith(byWhom),
 	goneIsOff: true,
 	exactness: Partial,
 	value: func(n *node, _ record.Change) (string, error) {
@@ -65,12 +62,7 @@ func hasBeenAnswered(n *node, _ record.Change, own func(string) bool) string {
 func following(n *node) (later []node, isWhole bool) {
 	switch {
 	case n.Reviewed != nil:
-		for _, thread := range n.Reviewed.ReviewThreads.Nodes {
-			if later, found := thread.Comments.after(n.ID); found {
-				return later, true
-			}
-		}
-		return nil, false
+		return n.thread().Comments.after(n.ID)
 	case n.ReplyTo != nil:
 		return n.ReplyTo.Replies.after(n.ID)
 	case n.Type == discussionComment:
@@ -86,29 +78,21 @@ func following(n *node) (later []node, isWhole bool) {
 
 func isBot(actor *node) bool { return actor != nil && actor.Type == "Bot" }
 
-const lastTexts = "(last:100){nodes{body viewerDidAuthor}}"
-
-var posts = byType{
-	issue:        {name: "addComment", subject: "subjectId"},
-	pullRequest:  {name: "addComment", subject: "subjectId"},
-	discussion:   {name: "addDiscussionComment", subject: "discussionId"},
-	reviewThread: {name: "addPullRequestReviewThreadReply", subject: "pullRequestReviewThreadId"},
+// threadsWith selects the threads among which a review comment is, since it has no field for its own.
+func threadsWith(commentFields string) string {
+	return " ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){nodes{id" +
+		" comments(last:30){nodes{" + commentFields + "}}}}}}"
 }
 
-// A deleted comment counts as taken back once the viewer has a comment with its text there.
-var removedCommentRow = row{
-	fields:    onEach("comments"+lastTexts, issue, pullRequest, discussion, reviewThread),
-	exactness: Partial,
-	value: func(n *node, c record.Change) (string, error) {
-		isCopy := func(comment node) bool {
-			return comment.ViewerDidAuthor && strings.TrimSpace(comment.Body) == strings.TrimSpace(c.Before)
+// thread returns the thread of a review comment, which is empty if it is not among those read.
+func (n *node) thread() node {
+	if n.Reviewed == nil {
+		return node{}
+	}
+	for _, thread := range n.Reviewed.ReviewThreads.Nodes {
+		if _, isIn := thread.Comments.after(n.ID); isIn {
+			return thread
 		}
-		if slices.ContainsFunc(n.Comments.Nodes, isCopy) {
-			return c.Before, nil
-		}
-		return "", nil
-	},
-	restore: func(n *node, c record.Change) (Step, error) {
-		return posts.step(n, c, input{"body": c.Before}, "post the deleted comment anew, as you: "+quoted(c.Before))
-	},
+	}
+	return node{}
 }

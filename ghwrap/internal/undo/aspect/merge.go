@@ -37,11 +37,6 @@ var autoMergeRow = row{
 			return mutation("disablePullRequestAutoMerge", in, "turn auto-merge off"), nil
 		}
 		in["mergeMethod"] = c.Before
-		for _, key := range []string{"commitHeadline", "commitBody"} {
-			if text := c.Extra[key]; text != "" {
-				in[key] = text
-			}
-		}
 		return mutation("enablePullRequestAutoMerge", in, "turn auto-merge on again, by "+inWords(c.Before)), nil
 	},
 	obstacle: func(n *node, c record.Change, own func(string) bool) string {
@@ -90,7 +85,12 @@ var reviewedRow = row{
 	context:   "...on PullRequestReview{pullRequest{merged}}",
 	goneIsOff: true,
 	exactness: Partial,
-	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.ReviewState != "DISMISSED"), nil },
+	value: func(n *node, _ record.Change) (string, error) {
+		if n.ReviewState == "DISMISSED" {
+			return "", nil
+		}
+		return n.ReviewState, nil
+	},
 	restore: func(n *node, c record.Change) (Step, error) {
 		if n.ReviewState == "COMMENTED" {
 			return Step{}, fmt.Errorf("%w: GitHub dismisses only a review that approves or requests changes", ErrImpossible)

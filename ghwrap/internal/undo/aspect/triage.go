@@ -120,7 +120,7 @@ var subIssueRow = row{
 	},
 	// Without replaceParent, GitHub refuses a child that someone has given another parent.
 	restore: func(_ *node, c record.Change) (Step, error) {
-		child := quoted(cmp.Or(c.Extra["child"], c.Item))
+		child := quoted(cmp.Or(c.Extra["url"], c.Item))
 		name, says := "addSubIssue", "put the sub-issue "+child+" back"
 		if c.Before == "" {
 			name, says = "removeSubIssue", "remove the sub-issue "+child
