@@ -21,9 +21,30 @@ import (
 type exporter[T any] struct {
 	known  []field[T]
 	fields []string
-	jq     string
-	code   *gojq.Code
+	jqFilter
 }
+
+// A jqFilter prints JSON, through the expression of --jq if there is one.
+type jqFilter struct {
+	jq   string
+	code *gojq.Code
+}
+
+// A wholeJSON is --json and --jq for a command whose --json names no fields. Its --jq implies --json.
+type wholeJSON struct {
+	asked bool
+	jqFilter
+}
+
+func newWholeJSON(cmd *cobra.Command, help string) *wholeJSON {
+	w := new(wholeJSON)
+	cmd.Flags().BoolVar(&w.asked, "json", false, help)
+	w.addFlag(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return w.compile() }
+	return w
+}
+
+func (w *wholeJSON) wanted() bool { return w.asked || w.jq != "" }
 
 // A field is one that --json can name.
 type field[T any] struct {
@@ -41,7 +62,7 @@ func newExporter[T any](cmd *cobra.Command, known ...field[T]) *exporter[T] {
 	list := strings.Join(names, ", ")
 	cmd.Long += "\n\nJSON fields: " + list
 	cmd.Flags().StringSliceVar(&e.fields, "json", nil, "Output JSON with the specified `fields`")
-	cmd.Flags().StringVarP(&e.jq, "jq", "q", "", "Filter JSON output using a jq `expression`")
+	e.addFlag(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("json", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
 	noFields := errors.New("JSON output needs --json with one or more of " + list)
 	// In gh, a bare --json is the way to list the fields.
@@ -57,21 +78,10 @@ func newExporter[T any](cmd *cobra.Command, known ...field[T]) *exporter[T] {
 				return fmt.Errorf("unknown JSON field %q; the fields are %s", name, list)
 			}
 		}
-		switch {
-		case !e.wanted() && (e.jq != "" || cmd.Flags().Changed("json")):
+		if !e.wanted() && (e.jq != "" || cmd.Flags().Changed("json")) {
 			return noFields
-		case e.jq == "":
-			return nil
 		}
-		// Compiled with no options, it has no environment, modules or files to read.
-		query, err := gojq.Parse(e.jq)
-		if err == nil {
-			e.code, err = gojq.Compile(query)
-		}
-		if err != nil {
-			return fmt.Errorf("--jq: %w", err)
-		}
-		return nil
+		return e.compile()
 	}
 	return e
 }
@@ -96,7 +106,26 @@ func (e *exporter[T]) objects(items []T) []map[string]any {
 	return objects
 }
 
-func (e *exporter[T]) print(ctx context.Context, value any) error {
+func (e *jqFilter) addFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&e.jq, "jq", "q", "", "Filter JSON output using a jq `expression`")
+}
+
+func (e *jqFilter) compile() error {
+	if e.jq == "" {
+		return nil
+	}
+	// Compiled with no options, it has no environment, modules or files to read.
+	query, err := gojq.Parse(e.jq)
+	if err == nil {
+		e.code, err = gojq.Compile(query)
+	}
+	if err != nil {
+		return fmt.Errorf("--jq: %w", err)
+	}
+	return nil
+}
+
+func (e *jqFilter) print(ctx context.Context, value any) error {
 	if e.code == nil {
 		return printJSON(value)
 	}

@@ -1,10 +1,13 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/safegh/safegh/internal/textfile"
 )
 
 // Root returns the top of the working tree that dir is in, or "". It starts no process.
@@ -48,6 +51,21 @@ func gitDir(root string) string {
 		return filepath.Join(root, dir)
 	}
 	return dir
+}
+
+// BranchIn returns the branch that is checked out where dir is. It starts no process, and so
+// returns "" for a repository that keeps its refs in a reftable, as for a detached HEAD.
+func BranchIn(dir string) string {
+	root := Root(dir)
+	if root == "" {
+		return ""
+	}
+	head, _ := textfile.ReadFile(filepath.Join(cmp.Or(gitDir(root), filepath.Join(root, ".git")), "HEAD"))
+	branch, isBranch := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/")
+	if !isBranch || branch == ".invalid" {
+		return ""
+	}
+	return branch
 }
 
 func isLinked(root string) bool { return filepath.Base(filepath.Dir(gitDir(root))) == "worktrees" }

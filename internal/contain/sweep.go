@@ -25,9 +25,10 @@ type scope struct {
 	pids []int
 }
 
-// SweepSession clears up after the agent session with this ID, which is ending.
+// SweepSession clears up after the agent session of origin, which is ending.
 // That covers the earlier sessions of the same agent process.
-func SweepSession(ctx context.Context, id string) ([]journal.Entry, error) {
+func SweepSession(ctx context.Context, origin journal.Origin) ([]journal.Entry, error) {
+	id := origin.Session
 	if id == "" {
 		return nil, nil
 	}
@@ -40,7 +41,7 @@ func SweepSession(ctx context.Context, id string) ([]journal.Entry, error) {
 		sameAgent := s.owner == agent.owner && s.start == agent.start
 		return s.key == keyOf(id) || sameAgent
 	}
-	return sweep(ctx, ended, agent.owner, func(variable string) bool {
+	return sweep(ctx, origin, ended, agent.owner, func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
 		return value == id && slices.Contains(agentenv.SessionVariables(), name)
 	})
@@ -53,7 +54,8 @@ func Sweep(ctx context.Context) ([]journal.Entry, error) {
 	for _, s := range listScopes() {
 		live[s.key] = live[s.key] || s.isLive()
 	}
-	return sweep(ctx, func(s session) bool { return !live[s.key] && !s.isLive() }, 0, func(variable string) bool {
+	ended := func(s session) bool { return !live[s.key] && !s.isLive() }
+	return sweep(ctx, journal.Origin{}, ended, 0, func(variable string) bool {
 		text, named := strings.CutPrefix(variable, "CLAUDE_PID=")
 		pid, err := strconv.Atoi(text)
 		if named && err == nil {
@@ -68,7 +70,7 @@ func Sweep(ctx context.Context) ([]journal.Entry, error) {
 // processes of theirs are only reported: those that descend from agent, carry such a
 // session's marker, or have a variable that betrays them.
 func sweep(
-	ctx context.Context, ended func(session) bool, agent int, betrays func(variable string) bool,
+	ctx context.Context, origin journal.Origin, ended func(session) bool, agent int, betrays func(variable string) bool,
 ) ([]journal.Entry, error) {
 	list, err := userProcesses()
 	all := map[int]process{}
@@ -144,7 +146,7 @@ func sweep(
 		})
 	}
 	for i := range entries {
-		entries[i].Action = "sweep"
+		entries[i].Action, entries[i].Origin = "sweep", origin
 		err = errors.Join(err, journal.Append(&entries[i]))
 	}
 	return entries, err

@@ -24,7 +24,8 @@ type Filter struct {
 	Limit int // the newest so many
 }
 
-func (f Filter) picks(e *Entry) bool {
+// Picks reports whether e meets the filter.
+func (f Filter) Picks(e *Entry) bool {
 	switch {
 	case len(f.IDs) > 0 && !slices.Contains(f.IDs, e.ID):
 		return false
@@ -54,7 +55,7 @@ func (e *Entry) Targets() []string { return strings.Split(e.Target, ", ") }
 
 // Outcomes lists them all.
 func Outcomes() []Outcome {
-	return []Outcome{Sent, Failed, Unknown, Redirected, Refused, Warned, Cleaned}
+	return []Outcome{Sent, Failed, Unknown, Redirected, Refused, Warned, Cleaned, Saved}
 }
 
 // ParseOutcome reads an outcome's name, in any letter case.

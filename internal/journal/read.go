@@ -61,7 +61,7 @@ func (s *search) take(line []byte) bool {
 		return true
 	}
 	s.met[e.ID] = true
-	if s.filter.picks(&e) {
+	if s.filter.Picks(&e) {
 		s.found = append(s.found, e)
 	}
 	return !s.isDone()

@@ -1,4 +1,4 @@
-// Package linediff shows what a dry run would change in a file.
+// Package linediff shows how one text differs from another.
 package linediff
 
 import (
@@ -17,4 +17,20 @@ func Of(before, after string) string {
 		}
 	}
 	return changed.String()
+}
+
+// Hunks returns a unified diff without its header. A missing last line break is no difference.
+func Hunks(before, after string) string {
+	_, hunks, found := strings.Cut(string(diff.Diff("old", ended(before), "new", ended(after))), "\n@@")
+	if !found {
+		return ""
+	}
+	return "@@" + hunks
+}
+
+func ended(text string) []byte {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return []byte(text)
+	}
+	return []byte(text + "\n")
 }

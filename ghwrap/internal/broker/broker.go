@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cli/go-gh/v2/pkg/config"
@@ -91,6 +92,10 @@ func (b *Broker) parseAllowed(entry string) (policy.Target, error) {
 func (b *Broker) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	if req.Host != connect.InfoHost {
 		b.newVisit(w, req).serve()
+		return
+	}
+	if id, ok := strings.CutPrefix(req.URL.Path, connect.LogPath); ok {
+		b.serveLogged(w, req, id)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")

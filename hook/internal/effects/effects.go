@@ -83,6 +83,7 @@ func release(e event.Event, lock rules.Lock) string {
 		err = os.Remove(lock.Path)
 	}
 	entry := journal.Entry{Action: e.Agent + " release lock", Target: lock.Path, Rule: decision.StaleLock}
+	entry.Origin = e.Origin()
 	switch {
 	case errors.Is(err, os.ErrNotExist):
 		return ""

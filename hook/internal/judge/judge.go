@@ -146,6 +146,7 @@ func record(e event.Event, d *decision.Decision) {
 	entry := journal.Entry{
 		Outcome: journal.Refused, Action: strings.TrimSpace(e.Agent + " " + e.Call.Tool), Rule: d.Rule,
 		Target: secrets.MaskCommand(target[:min(len(target), 2000)]), Detail: secrets.MaskCommand(d.Reason),
+		Origin: e.Origin(),
 	}
 	if d.Verdict == decision.Warn {
 		entry.Outcome = journal.Warned

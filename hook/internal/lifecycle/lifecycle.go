@@ -25,7 +25,7 @@ func Handle(ctx context.Context, e event.Event) {
 	case e.Kind == event.SessionEnd && !e.Continued:
 		ctx, cancel := context.WithTimeout(ctx, sweepDeadline)
 		defer cancel()
-		_, _ = contain.SweepSession(ctx, e.Session) // the agent is gone, so the journal is the only report
+		_, _ = contain.SweepSession(ctx, e.Origin()) // the agent is gone, so the journal is the only report
 	}
 }
 

@@ -1,0 +1,24 @@
+package connect
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	records "github.com/safegh/safegh/internal/record"
+)
+
+// LogPath is where, on [InfoHost], a broker gives a client one of its own writes. The entry's ID follows.
+const LogPath = "/log/"
+
+// Logged returns what the broker at socket keeps of one of this user's writes.
+func Logged(ctx context.Context, socket, id string) (*records.Logged, error) {
+	var logged records.Logged
+	if err := getJSON(ctx, socket, "http://"+InfoHost+LogPath+url.PathEscape(id), &logged); err != nil {
+		return nil, fmt.Errorf("no broker answers at %s: %w", socket, err)
+	}
+	if logged.Entry.ID == "" {
+		return nil, records.NoEntry(id)
+	}
+	return &logged, nil
+}
