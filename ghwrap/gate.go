@@ -20,6 +20,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/harm"
 	"github.com/safegh/safegh/ghwrap/internal/runner"
+	"github.com/safegh/safegh/ghwrap/internal/undo/capture"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/checkout"
@@ -103,7 +104,7 @@ func (g *Gate) config() gate.Config {
 		ids = gate.SeenIDs
 	}
 	config := gate.Config{
-		Checks:  append(gate.StandardWith(ids, discarded), harm.Checks()...),
+		Checks:  slices.Concat(gate.StandardWith(ids, discarded), harm.Checks(), []gate.Check{capture.Check()}),
 		Scope:   g.scope,
 		Caller:  gate.Caller{Environ: os.Environ(), Stat: os.Stat, Instead: g.instead},
 		Store:   new(gate.StateFolder),

@@ -21,6 +21,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/harm"
+	"github.com/safegh/safegh/ghwrap/internal/undo/capture"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/login"
@@ -120,7 +121,8 @@ func (b *Broker) checks(ids gate.IDChecks, dryRun bool) []gate.Check {
 		own = append(own, gate.Check{Rule: readOnly})
 	}
 	// The budget comes last, so that only what would be sent is counted.
-	return slices.Concat(gate.StandardWith(ids, own...), harm.Checks(), []gate.Check{b.budget.check(!dryRun)})
+	last := []gate.Check{b.budget.check(!dryRun), capture.Check()}
+	return slices.Concat(gate.StandardWith(ids, own...), harm.Checks(), last)
 }
 
 func readOnly(c *gate.Case) []gate.Finding {

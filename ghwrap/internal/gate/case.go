@@ -62,6 +62,12 @@ func (c Caller) secretsWith(token string) []secrets.Known {
 	return append(known, c.environmentSecrets()...)
 }
 
+// Masker returns a function that takes the credentials out of a text, the caller's own among them.
+func (c *Case) Masker() func(string) string {
+	known := c.Caller.secretsWith(c.Token)
+	return func(text string) string { return mask(text, known) }
+}
+
 func (c Caller) environmentSecrets() []secrets.Known {
 	var known []secrets.Known
 	for _, variable := range secrets.InEnvironment(c.Environ) {

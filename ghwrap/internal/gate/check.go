@@ -93,7 +93,7 @@ func credentialOf(r *write.Request) credential {
 func (g *Gate) check(ctx context.Context, w *write.Write, sender credential) *Record {
 	in := &inquiry{gate: g, sender: sender, Case: Case{Write: w, Caller: g.config.Caller, Token: sender.token}}
 	in.DryRun = g.config.DryRun
-	record := &Record{Entry: journal.Entry{Action: w.Name(), Kinds: w.Kinds()}, Write: w}
+	record := &Record{Entry: journal.Entry{Action: w.Name(), Kinds: w.Kinds()}, Write: w, witness: noWitness{}}
 	if len(w.Actions) > 1 {
 		record.Writes = len(w.Actions)
 	}
@@ -131,6 +131,9 @@ func (in *inquiry) apply(ctx context.Context, check Check, record *Record) []Fin
 	claim := check.Claim(ctx, &in.Case, in)
 	if claim.Settle != nil {
 		record.claims = append(record.claims, claim.Settle)
+	}
+	if claim.Witness != nil {
+		record.witness = claim.Witness
 	}
 	return claim.Findings
 }

@@ -1,6 +1,10 @@
 package gate
 
-import "github.com/safegh/safegh/internal/journal"
+import (
+	"context"
+
+	"github.com/safegh/safegh/internal/journal"
+)
 
 // A Claim is what a check has found and taken on for a write that is about to be sent.
 type Claim struct {
@@ -11,7 +15,26 @@ type Claim struct {
 	// as in a dry run. After an unknown outcome Settle is called once more if [Gate.Confirm]
 	// is, with a record that holds only the new entry.
 	Settle func(*Record)
+	// Witness, if set, follows the write from just before it is sent. A write has at most one.
+	Witness Witness
 }
+
+// A Witness keeps an account of a write that has passed every check. It cannot stop it.
+type Witness interface {
+	// Describe adds to the entry before that is first journalled.
+	Describe(*Record)
+	// Sending is called once the entry has its ID, and before the write leaves.
+	Sending(*Record)
+	// Answered is called when the write has an outcome or was refused further on, and may change the
+	// entry before that is journalled again. The answer is GitHub's body, if the gate has read one.
+	Answered(ctx context.Context, record *Record, answer []byte)
+}
+
+type noWitness struct{}
+
+func (noWitness) Describe(*Record)                          {}
+func (noWitness) Sending(*Record)                           {}
+func (noWitness) Answered(context.Context, *Record, []byte) {}
 
 // claims are the Settle functions of one write, in the order of their checks.
 type claims []func(*Record)

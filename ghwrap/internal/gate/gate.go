@@ -81,6 +81,7 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 	if record.Refusal == nil {
 		// The entry goes first, so that a write which outlives this process is still on record.
 		record.Outcome, record.Detail = journal.Unknown, "safegh ended before GitHub answered"
+		record.witness.Describe(record)
 		if err := g.append(ctx, &record.Entry); ctx.Err() != nil && err != nil {
 			record.Outcome, record.Detail = "", ""
 			return nil, nil, ctx.Err() // the caller gave up, and nothing was sent

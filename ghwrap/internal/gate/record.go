@@ -28,7 +28,8 @@ type Record struct {
 	// Created is the repository that the write made, if it did.
 	Created repo.Name
 
-	claims claims
+	claims  claims
+	witness Witness
 }
 
 // adopt takes over what a gate further on has found.

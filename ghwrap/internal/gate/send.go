@@ -31,7 +31,9 @@ func (g *Gate) send(r *write.Request, record *Record) (*http.Response, error) {
 	r.HTTP.Header.Del("Idempotency-Key")
 	r.HTTP.Header.Del("X-Idempotency-Key")
 
+	record.witness.Sending(record)
 	got, err := g.exchange(r, patience)
+	defer record.witness.Answered(ctx, record, got.answer)
 	g.journalWarnings(ctx, record.adopt(got.report))
 	if record.Refusal != nil {
 		return nil, record.Refusal

@@ -42,6 +42,7 @@ type command struct {
 	request         string // METHOD and the path below the repository, where N is the number
 	texts, switches string // the flags that take a value, and those that take none
 	threads         bool   // it writes to a review thread
+	mutations       string // those that it sends, where the REST write does not show their effect
 }
 
 const (
@@ -58,20 +59,23 @@ var commands = map[string]command{
 	},
 	"issue edit":   {request: "PATCH issues/N", texts: bodyFlags + "title/t add-label remove-label"},
 	"pr edit":      {request: "PATCH pulls/N", texts: bodyFlags + "title/t add-label remove-label"},
-	"issue close":  {request: "PATCH issues/N", texts: "reason/r"},
-	"issue reopen": {request: "PATCH issues/N"},
-	"pr close":     {request: "PATCH pulls/N"},
-	"pr reopen":    {request: "PATCH pulls/N"},
-	"pr ready":     {request: "PATCH pulls/N", switches: "undo"},
+	"issue close":  {request: "PATCH issues/N", texts: "reason/r", mutations: "closeIssue"},
+	"issue reopen": {request: "PATCH issues/N", mutations: "reopenIssue"},
+	"pr close":     {request: "PATCH pulls/N", mutations: "closePullRequest"},
+	"pr reopen":    {request: "PATCH pulls/N", mutations: "reopenPullRequest"},
+	"pr ready":     {request: "PATCH pulls/N", switches: "undo", mutations: "markPullRequestReadyForReview"},
 	"pr review":    {request: "POST pulls/N/reviews", texts: bodyFlags, switches: "approve/a comment/c request-changes/r"},
 	"pr merge": {
 		request: "PUT pulls/N/merge", texts: bodyFlags + "subject/t match-head-commit author-email/A",
-		switches: "merge/m squash/s rebase/r auto admin delete-branch/d",
+		switches: "merge/m squash/s rebase/r auto admin delete-branch/d", mutations: "enablePullRequestAutoMerge",
 	},
 	"label create": {request: "POST labels", texts: "color/c description/d", switches: "force/f"},
-	"pr reply":     {request: "POST pulls/N/comments", texts: bodyFlags + threadFlags, switches: "resolve", threads: true},
-	"pr resolve":   {request: "PATCH pulls/N", texts: threadFlags, threads: true},
-	"pr unresolve": {request: "PATCH pulls/N", texts: threadFlags, threads: true},
+	"pr reply": {
+		request: "POST pulls/N/comments", texts: bodyFlags + threadFlags, switches: "resolve", threads: true,
+		mutations: "resolveReviewThread",
+	},
+	"pr resolve":   {request: "PATCH pulls/N", texts: threadFlags, threads: true, mutations: "resolveReviewThread"},
+	"pr unresolve": {request: "PATCH pulls/N", texts: threadFlags, threads: true, mutations: "unresolveReviewThread"},
 }
 
 // GuessFrom returns the write that gh or safegh will probably make for args, if it can tell.
@@ -105,6 +109,10 @@ func GuessFrom(args []string, around Surroundings) (Guess, bool) {
 		deed.About = about
 	}
 	hasLabels := flags.Changed("label") || flags.Changed("add-label") || flags.Changed("remove-label")
+	w.Actions[0].Foreseen = strings.Fields(c.mutations)
+	if hasLabels && method == http.MethodPatch {
+		w.Actions[0].Foreseen = append(w.Actions[0].Foreseen, "addLabelsToLabelable")
+	}
 	return Guess{Write: w, Lookup: owners.Guess{
 		About: about, Threads: c.threads, Labels: hasLabels, Merge: w.Actions[0].Deed.Verb == Merge,
 	}}, true

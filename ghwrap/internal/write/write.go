@@ -62,6 +62,8 @@ type Action struct {
 	// Inputs holds the mutation's inputs at any depth, or the fields of the REST request's query and body.
 	Inputs url.Values
 	Deed   Deed
+	// Foreseen is set only in a [Guess]. It names the mutations that gh may send for it, besides an edit of its texts.
+	Foreseen []string `json:"-"`
 
 	Targets []owners.Target
 	// Likely holds targets that GitHub itself confines to the same owner, so a failed lookup is no fault.
