@@ -7,6 +7,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -90,9 +91,7 @@ func (w *witness) Describe(r *gate.Record) {
 
 // Sending stores what the write is to do, so that it can be taken back even if no answer comes.
 func (w *witness) Sending(r *gate.Record) {
-	if w.found != nil {
-		w.store(r.Entry, w.found)
-	}
+	w.store(r.Entry, cmp.Or(w.found, new(reading))) // where nothing is kept, this clears what was
 }
 
 func (w *witness) Answered(ctx context.Context, r *gate.Record, answer []byte) {

@@ -68,7 +68,7 @@ func (s *step) describe(c record.Change) string {
 	case record.Opened:
 		return fmt.Sprintf("+%s: %s", deed.Noun, s.quote(orEmpty(deed.Title)))
 	case record.Reviewed:
-		return "+review: " + stateWords(c.After)
+		return "+review: " + stateWords(s.input.text("event"))
 	default:
 		return words
 	}

@@ -3,7 +3,6 @@ package capture
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	"github.com/safegh/safegh/internal/record"
 	"github.com/safegh/safegh/internal/route"
@@ -45,7 +44,7 @@ var mutations = []struct {
 	{pattern: "removeSubIssue", about: "issueId", does: subIssues(false)},
 	{pattern: "{update,clear}ProjectV2ItemFieldValue", about: "itemId", does: (*step).setProjectField},
 	{pattern: "enablePullRequestAutoMerge", does: (*step).enableAutoMerge},
-	{pattern: "disablePullRequestAutoMerge", about: "pullRequestId", does: sets(record.AutoMerge, "")},
+	{pattern: "disablePullRequestAutoMerge", about: "pullRequestId", does: (*step).disableAutoMerge},
 
 	{pattern: "createRef", about: "repositoryId", does: (*step).createRef},
 	{pattern: "{update,delete}Ref", about: "refId", does: (*step).updateRef},
@@ -139,6 +138,16 @@ func (s *step) updateText() {
 	s.otherFields("id discussionId commentId pullRequestReviewId pullRequestReviewCommentId title body")
 }
 
-func (s *step) enableAutoMerge() {
-	s.set(record.AutoMerge, "", strings.ToUpper(cmp.Or(s.input.text("mergeMethod"), "MERGE")))
+func (s *step) enableAutoMerge() { s.setAutoMerge(cmp.Or(s.input.text("mergeMethod"), "MERGE")) }
+
+func (s *step) disableAutoMerge() { s.setAutoMerge("") }
+
+func (s *step) setAutoMerge(method string) {
+	const selection = "...on PullRequest{autoMergeRequest{commitHeadline commitBody}}"
+	var pr struct{ AutoMergeRequest map[string]string }
+	_ = s.ask(owners.Question{About: s.about, Fields: selection}, &pr) // without them, GitHub words the commit
+	if c, known := s.earlier(record.AutoMerge, ""); known {
+		c.After, c.Extra = method, pr.AutoMergeRequest
+		s.add(c)
+	}
 }

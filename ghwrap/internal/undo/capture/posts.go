@@ -44,7 +44,9 @@ const (
 
 // The questions that list the newest things of a kind.
 var newestFields = map[write.Noun]owners.Question{
-	write.Comment:       {Fields: "...on Issue{made:comments" + newestPosts + "} ...on PullRequest{made:comments" + newestPosts + "}"},
+	write.Comment: {
+		Fields: "...on Issue{made:comments" + newestPosts + "} ...on PullRequest{made:comments" + newestPosts + "}",
+	},
 	write.Review:        {Of: owners.Conversation, Fields: "...on PullRequest{made:reviews" + newestPosts + "}"},
 	write.ReviewComment: {Fields: "...on PullRequestReviewThread{made:comments" + newestPosts + "}"},
 	write.DiscussionComment: {
@@ -149,15 +151,12 @@ func (s *step) open() {
 	s.addNew(record.Opened, record.On)
 }
 
-var reviewStates = map[string]string{"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED"}
-
 func (s *step) review() {
-	state := reviewStates[strings.ToUpper(s.input.text("event"))]
-	if state == "" {
+	if s.input.text("event") == "" {
 		s.cannot("a pending review is shown to nobody, and stays", "+pending review")
 		return
 	}
-	s.addNew(record.Reviewed, state)
+	s.addNew(record.Reviewed, record.On)
 }
 
 func (s *step) merge() {
@@ -176,21 +175,38 @@ func (s *step) removeComment() {
 	}
 	var conversation thing
 	unidentified := s.ask(owners.Question{About: s.about, Of: owners.Conversation, Fields: thingFields}, &conversation)
-	var old struct {
-		ID, Body string
-		Author   struct{ Login string }
-		ReplyTo  struct{ ID string }
-	}
-	const selection = "id ...on Comment{body author{login}}" +
-		" ...on PullRequestReviewComment{replyTo{id}} ...on DiscussionComment{replyTo{id}}"
-	err := s.ask(owners.Question{About: s.about, Fields: selection}, &old)
+	var old struct{ ID, Body string }
+	err := s.ask(owners.Question{About: s.about, Fields: "id ...on Comment{body}"}, &old)
+	thread := s.threadLeftBy(old.ID)
 	if err != nil || unidentified != nil {
 		s.unknown(record.RemovedComment, unidentified, err)
 		return
 	}
 	s.linkTo(conversation.URL)
 	s.add(record.Change{
-		Subject: conversation.ID, Aspect: record.RemovedComment, Item: old.ID, Before: old.Body,
-		Extra: map[string]string{"author": old.Author.Login, "replyTo": old.ReplyTo.ID},
+		Subject: cmp.Or(thread, conversation.ID), Aspect: record.RemovedComment, Item: old.ID, Before: old.Body,
 	})
+}
+
+// threadLeftBy returns the review thread of a comment that is deleted, or "" if none will be left.
+func (s *step) threadLeftBy(comment string) string {
+	if s.action.Deed.Noun != write.ReviewComment {
+		return ""
+	}
+	const selection = "...on PullRequest{reviewThreads(last:100){nodes{id comments(last:100){nodes{id}}}}}"
+	var pr struct {
+		ReviewThreads struct {
+			Nodes []struct {
+				ID       string
+				Comments memberList
+			}
+		}
+	}
+	_ = s.ask(owners.Question{About: s.about, Of: owners.Conversation, Fields: selection}, &pr) // the pull request will do
+	for _, thread := range pr.ReviewThreads.Nodes {
+		if all := thread.Comments.Nodes; len(all) > 1 && slices.Contains(all, member{ID: comment}) {
+			return thread.ID
+		}
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
@@ -28,6 +29,7 @@ var routes = []struct {
 	{pattern: "DELETE/repo/" + comments, does: (*step).removeComment},
 	{pattern: "POST/repo/releases/generate-notes", does: func(*step) {}},
 	{pattern: edits + "releases/*", does: (*step).patchRelease},
+	{pattern: edits + "milestones/*", does: (*step).patchMilestone},
 	{pattern: edits + "{issues,pulls}/*", does: (*step).patchConversation},
 
 	{pattern: "POST/repo/issues/*/labels", does: labelsByName(adding)},
@@ -167,6 +169,26 @@ func (s *step) patchConversation() {
 func (s *step) patchRelease() {
 	s.editTexts()
 	s.otherFields("name body")
+}
+
+func (s *step) patchMilestone() {
+	var home struct {
+		Milestone struct{ ID, URL, Title, Description string }
+	}
+	selection := fmt.Sprintf("milestone(number:%d){id url title description}", repo.ParseNumber(s.action.Below[1]))
+	if err := s.ask(owners.Question{About: s.about, Of: owners.Home, Fields: selection}, &home); err != nil {
+		s.unknown(record.Milestone, err)
+		return
+	}
+	old := home.Milestone
+	if s.input.has("title") {
+		s.add(record.Change{Subject: old.ID, Aspect: record.Title, Before: old.Title, After: s.input.text("title")})
+	}
+	if s.input.has("description") {
+		s.add(record.Change{Subject: old.ID, Aspect: record.Body, Before: old.Description, After: s.input.text("description")})
+	}
+	s.linkTo(old.URL)
+	s.otherFields("title description")
 }
 
 func (s *step) patchRepository() {

@@ -173,7 +173,7 @@ func subIssues(adds bool) func(*step) {
 			s.unknown(record.SubIssue, unidentified, err)
 			return
 		}
-		c := record.Change{Aspect: record.SubIssue, Item: child.ID, Extra: map[string]string{"url": child.URL}}
+		c := record.Change{Aspect: record.SubIssue, Item: child.ID, Extra: map[string]string{"child": child.URL}}
 		hasOtherParent := child.Parent.ID != "" && child.Parent.ID != parent.ID
 		if adds && hasOtherParent {
 			c.Subject, c.Before = child.Parent.ID, record.On
@@ -203,7 +203,6 @@ func (s *step) subjectAt(link string) owners.Subject {
 func (s *step) setProjectField() {
 	c := record.Change{
 		Subject: s.about.Node, Aspect: record.ProjectField, Item: s.input.text("fieldId"),
-		Extra: map[string]string{"project": s.input.text("projectId")},
 	}
 	var err error
 	if c.Before, err = s.value(c); err != nil {
