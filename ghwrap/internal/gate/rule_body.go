@@ -27,11 +27,14 @@ var (
 	everything = []write.Form{write.Message, write.Prose, write.Value, write.File}
 )
 
-// Credentials come first, since the later refusals quote the text.
-var textFaults = []textFault{
+var credentialFaults = []textFault{
 	{forms: everything, find: holdsToken},
 	{forms: everything, find: holdsEnvironment, local: true},
 	{forms: notFiles, find: holdsKey}, // a committed file may be a test's fixture
+}
+
+// Credentials come first, since the later refusals quote the text.
+var textFaults = slices.Concat(credentialFaults, []textFault{
 	{forms: messages, find: namesStdin},
 	{forms: messages, find: namesFile},
 	{forms: messages, find: namesLocalFile, local: true},
@@ -39,7 +42,7 @@ var textFaults = []textFault{
 	{forms: messages, find: isStandIn},
 	{forms: messages, find: hasEscapedBreaks},
 	{forms: forPeople, find: hasEscapedBackticks},
-}
+})
 
 // A textCase is a case with what is worked out once for all of its texts.
 type textCase struct {

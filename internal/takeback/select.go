@@ -1,0 +1,95 @@
+package takeback
+
+import (
+	"slices"
+
+	"github.com/safegh/safegh/internal/journal"
+)
+
+// MeansLast reports whether the request names nothing.
+func (r Request) MeansLast() bool { return len(r.IDs) == 0 && r.Session == "" && r.Since.IsZero() }
+
+// Select returns the entries that r picks, and the IDs of those that it would pick if they were the caller's.
+// Entries come and go newest first. isOpen says whether one has anything left to take back.
+// An entry that is itself an undo is picked only by its ID.
+func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool) ([]journal.Entry, []string) {
+	if r.MeansLast() {
+		return r.last(entries, isOpen), nil
+	}
+	named := map[string]bool{}
+	for _, id := range r.IDs {
+		named[id] = true
+	}
+	var picked []journal.Entry
+	var others []string
+	for _, e := range entries {
+		isNamed := named[e.ID] || len(r.IDs) == 0 && len(e.Undoes) == 0
+		inSession := r.Session == "" || r.Session == e.Session
+		switch {
+		case !isNamed || !inSession || e.Time.Before(r.Since):
+		case r.OwnOnly && !r.Owns(e):
+			others = append(others, e.ID)
+		default:
+			picked = append(picked, e)
+		}
+	}
+	return picked, others
+}
+
+func (r Request) last(entries []journal.Entry, isOpen func(journal.Entry) bool) []journal.Entry {
+	at := slices.IndexFunc(entries, func(e journal.Entry) bool {
+		isCandidate := len(e.Undoes) == 0 && e.Time.After(r.NewerThan)
+		return isCandidate && r.Owns(e) && isOpen(e)
+	})
+	if at < 0 {
+		return nil
+	}
+	return entries[at : at+1]
+}
+
+// Owns reports whether an entry is the caller's. All are the user's, who is in no agent's session.
+// Anything else that names no session is told from its like only by its agent and its folder.
+func (r Request) Owns(e journal.Entry) bool {
+	switch {
+	case r.Caller.Session != "":
+		return e.Session == r.Caller.Session
+	case r.Caller.Agent == "" && !r.OwnOnly:
+		return true
+	}
+	return e.Session == "" && e.Agent == r.Caller.Agent && e.Dir == r.Caller.Dir
+}
+
+// Marks holds the journal's word on each step that has been taken, or may have been.
+type Marks map[mark]journal.Entry
+
+type mark struct{ entry, step string }
+
+// MarksIn finds them among entries, which come newest first. A step that was itself taken back leaves none.
+func MarksIn(entries []journal.Entry) Marks {
+	marks := Marks{}
+	reversed := map[string]bool{}
+	for _, e := range entries {
+		counts := isSettled(e) || e.Outcome == journal.Unknown
+		if !counts || reversed[e.ID] {
+			continue
+		}
+		for _, id := range e.Undoes {
+			reversed[id] = reversed[id] || e.Outcome == journal.Sent
+			if !marks.Taken(id, e.Step) {
+				marks[mark{entry: id, step: e.Step}] = e
+			}
+		}
+	}
+	return marks
+}
+
+func isSettled(e journal.Entry) bool { return e.Outcome == journal.Sent || e.Outcome == journal.Undone }
+
+// Taken reports whether a step of the entry with this ID has been taken. The empty step is the whole entry.
+func (m Marks) Taken(id, step string) bool { return isSettled(m[mark{entry: id, step: step}]) }
+
+// Doubted returns the entry of such a step that was sent, and may have landed.
+func (m Marks) Doubted(id, step string) (journal.Entry, bool) {
+	e := m[mark{entry: id, step: step}]
+	return e, e.Outcome == journal.Unknown
+}
