@@ -20,19 +20,24 @@ import (
 // Client returns a client for site that holds the user's token and goes through the gate.
 // A write that may or may not have landed fails with an [UnknownOutcome].
 func (g *Gate) Client(ctx context.Context, site Site) (*http.Client, error) {
-	if !g.admit(site) {
-		if site.StoredToken() == "" {
-			return nil, site.NoLogin()
-		}
-		return nil, fmt.Errorf("%w to %s; GH_HOST names it for a token in the environment, "+
-			"or the user can log in with: gh auth login --hostname %[2]s", login.ErrNone, site)
-	}
-	token, err := site.Token(ctx)
+	token, err := g.tokenFor(ctx, site)
 	if err != nil {
 		return nil, err
 	}
 	g.foresee(ctx, func(guessed Site) string { return map[Site]string{site: token}[guessed] })
 	return site.Client("token "+token, door.Send(g.sendOwn)), nil
+}
+
+// tokenFor returns the token of a site that the command may reach.
+func (g *Gate) tokenFor(ctx context.Context, site Site) (string, error) {
+	if !g.admit(site) {
+		if site.StoredToken() == "" {
+			return "", site.NoLogin()
+		}
+		return "", fmt.Errorf("%w to %s; GH_HOST names it for a token in the environment, "+
+			"or the user can log in with: gh auth login --hostname %[2]s", login.ErrNone, site)
+	}
+	return site.Token(ctx)
 }
 
 // An UnknownOutcome is the error of a write that was sent, and may have landed.

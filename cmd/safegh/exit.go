@@ -111,6 +111,9 @@ func (a *app) explain(err error) int {
 		message += fmt.Sprintf("\n\n%s", mistake.cmd.UsageString())
 	}
 	a.out.say(message)
+	if unfinished, ok := errors.AsType[undoUnfinished](err); ok {
+		return unfinished.code
+	}
 	switch {
 	case errors.As(err, new(*review.TimeoutError)):
 		return exitPending

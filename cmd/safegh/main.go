@@ -70,7 +70,7 @@ func (a *app) commands() *cobra.Command {
 	root := &cobra.Command{Use: "safegh", SilenceErrors: true, SilenceUsage: true}
 	root.SetOut(stdout)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError{err, cmd} })
-	root.AddCommand(a.prCommands(), grantCommand(), revokeCommand(), logCommand())
+	root.AddCommand(a.prCommands(), grantCommand(), revokeCommand(), logCommand(), a.undoCommand())
 	root.AddCommand(hookCommand(), explainCommand(), guardCommand(), sweepCommand(), completionCommand())
 	root.AddCommand(a.installCommand(), a.uninstallCommand(), doctorCommand(), a.handoffCommand())
 	root.AddCommand(hostLimitsCommand(), a.serveCommand(), connectCommand(), versionCommand())

@@ -55,7 +55,7 @@ func (e *Entry) Targets() []string { return strings.Split(e.Target, ", ") }
 
 // Outcomes lists them all.
 func Outcomes() []Outcome {
-	return []Outcome{Sent, Failed, Unknown, Redirected, Refused, Warned, Cleaned, Saved}
+	return []Outcome{Sent, Failed, Unknown, Redirected, Refused, Warned, Cleaned, Saved, Undone}
 }
 
 // ParseOutcome reads an outcome's name, in any letter case.

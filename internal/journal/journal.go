@@ -46,6 +46,7 @@ const (
 	Warned     Outcome = "warned"     // a rule applied and let it go on
 	Cleaned    Outcome = "cleaned"    // safegh removed what an agent had left behind
 	Saved      Outcome = "saved"      // the hook kept a copy of uncommitted work
+	Undone     Outcome = "undone"     // an undo took something back without a write to GitHub
 )
 
 // An Entry is one line of the journal. It never holds a body or a token.
@@ -69,6 +70,8 @@ type Entry struct {
 	Change string `json:"change,omitempty"`
 	// Undoes has the IDs of the entries that the write takes back.
 	Undoes []string `json:"undoes,omitempty"`
+	// Step names the part of those entries that it takes back, unless that is the whole.
+	Step string `json:"step,omitempty"`
 	// Held is the ID in the inbox under which a refused write waits, or from which an approved one came.
 	Held string `json:"held,omitempty"`
 	// BrokerID is the ID of the same write in the journal of the broker that it went through.

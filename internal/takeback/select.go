@@ -39,7 +39,8 @@ func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool
 func (r Request) last(entries []journal.Entry, isOpen func(journal.Entry) bool) []journal.Entry {
 	at := slices.IndexFunc(entries, func(e journal.Entry) bool {
 		isCandidate := len(e.Undoes) == 0 && e.Time.After(r.NewerThan)
-		return isCandidate && r.Owns(e) && isOpen(e)
+		counts := r.Anyones || r.Owns(e)
+		return isCandidate && counts && isOpen(e)
 	})
 	if at < 0 {
 		return nil
@@ -47,16 +48,13 @@ func (r Request) last(entries []journal.Entry, isOpen func(journal.Entry) bool) 
 	return entries[at : at+1]
 }
 
-// Owns reports whether an entry is the caller's. All are the user's, who is in no agent's session.
-// Anything else that names no session is told from its like only by its agent and its folder.
+// Owns reports whether an entry is the caller's. A caller that names
+// no session is told from its like by its agent, and under OwnOnly by its folder too.
 func (r Request) Owns(e journal.Entry) bool {
-	switch {
-	case r.Caller.Session != "":
+	if r.Caller.Session != "" || e.Session != "" {
 		return e.Session == r.Caller.Session
-	case r.Caller.Agent == "" && !r.OwnOnly:
-		return true
 	}
-	return e.Session == "" && e.Agent == r.Caller.Agent && e.Dir == r.Caller.Dir
+	return e.Agent == r.Caller.Agent && (e.Dir == r.Caller.Dir || !r.OwnOnly)
 }
 
 // Marks holds the journal's word on each step that has been taken, or may have been.

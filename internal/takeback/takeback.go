@@ -19,6 +19,8 @@ type Request struct {
 	Caller journal.Origin `json:"caller"`
 	// OwnOnly leaves out what is not the caller's.
 	OwnOnly bool `json:"own_only,omitempty"`
+	// Anyones has the last entry of all stand for the caller's.
+	Anyones bool `json:"anyones,omitempty"`
 	// Agreed has the keys of the steps to carry out. Without any, nothing is changed.
 	Agreed []string `json:"agreed,omitempty"`
 }

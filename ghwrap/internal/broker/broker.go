@@ -99,6 +99,10 @@ func (b *Broker) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		b.serveLogged(w, req, id)
 		return
 	}
+	if req.URL.Path == undoPath {
+		b.serveUndo(w, req)
+		return
+	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(connect.Info{ // the client may be gone
 		Sites: b.sites, UID: os.Getuid(), PID: os.Getpid(),
@@ -116,13 +120,16 @@ func (b *Broker) scope() (owners.Scope, *decision.Decision) {
 }
 
 func (b *Broker) checks(ids gate.IDChecks, dryRun bool) []gate.Check {
-	var own []gate.Check
-	if b.readOnly {
-		own = append(own, gate.Check{Rule: readOnly})
-	}
 	// The budget comes last, so that only what would be sent is counted.
 	last := []gate.Check{b.budget.check(!dryRun), capture.Check()}
-	return slices.Concat(gate.StandardWith(ids, own...), harm.Checks(), last)
+	return slices.Concat(gate.StandardWith(ids, b.ownChecks()...), harm.Checks(), last)
+}
+
+func (b *Broker) ownChecks() []gate.Check {
+	if b.readOnly {
+		return []gate.Check{{Rule: readOnly}}
+	}
+	return nil
 }
 
 func readOnly(c *gate.Case) []gate.Finding {

@@ -26,10 +26,13 @@ func Checks(stateDir string) []gate.Check {
 		return writePolicy(ctx, c, tally{dir: stateDir}, time.Now())
 	}
 	return []gate.Check{
-		{Rule: wrongLogin, Asks: asksLogin},
+		LoginCheck(),
 		{Claim: claim, Asks: asksWhoIsMe},
 	}
 }
+
+// LoginCheck returns the check of wrong-login alone.
+func LoginCheck() gate.Check { return gate.Check{Rule: wrongLogin, Asks: asksLogin} }
 
 func asksWhoIsMe(c *gate.Case) []owners.Question {
 	isMe := func(target policy.Target) bool { return target.Viewer }

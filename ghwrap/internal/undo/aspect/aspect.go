@@ -154,3 +154,6 @@ func read(facts owners.Facts, q owners.Question, c record.Change) (row, *node, e
 	err := facts.Answer(q, &n)
 	return r, &n, err
 }
+
+// ExactnessOf says how much of a change of a can be taken back.
+func ExactnessOf(a record.Aspect) Exactness { return rows[a].exactness }
