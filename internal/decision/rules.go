@@ -71,6 +71,7 @@ const (
 	CallCap         = "call-cap"
 	MissingLog      = "missing-log"
 	StaleLock       = "stale-lock"
+	UnsavedWork     = "unsaved-work"
 )
 
 // A Rule describes one rule to the policy.
@@ -141,6 +142,7 @@ var Rules = []Rule{
 	{Name: CallCap, Fixed: true},
 	{Name: MissingLog},
 	{Name: StaleLock, Default: Warn},
+	{Name: UnsavedWork, Default: Ask, ByPreset: true},
 }
 
 // FindRule returns the rule with this name.

@@ -30,6 +30,8 @@ type Loss struct {
 	Source string
 	// SourceOrPath is a word that git takes for Source if it names a commit, and otherwise for a path.
 	SourceOrPath string
+	// Forced is set if git is told to go ahead where it would refuse: in a switch to SourceOrPath, or in cleaning.
+	Forced bool
 
 	// Clean is set for git clean, which works on Dir if there are no Paths.
 	Clean *Clean

@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func load(e journal.Entry) (s *snapshot, dir string, err error) {
 
 // Prune removes the saves that are older than keep, and the oldest of those that the store has no room for.
 // What cannot be removed is tried again next time.
-func Prune(keep time.Duration) {
+func Prune(ctx context.Context, keep time.Duration) {
 	entries, _ := os.ReadDir(storeDir())
 	var saves []fs.FileInfo
 	for _, entry := range entries {
@@ -75,6 +76,9 @@ func Prune(keep time.Duration) {
 	slices.SortFunc(saves, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for i, info := range saves {
+		if ctx.Err() != nil {
+			return
+		}
 		dir := filepath.Join(storeDir(), info.Name())
 		total += sizeOf(dir)
 		hasRoom := i < maxSaves && total <= maxStoreSize

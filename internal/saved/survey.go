@@ -12,13 +12,14 @@ import (
 	"strings"
 )
 
-var errTooMany = fmt.Errorf("it is more than %d files", maxFiles)
+var errTooMany = fmt.Errorf("it is more than %d files and folders", maxFiles)
 
 // A survey lists what the losses to one working tree would destroy. It copies nothing.
 type survey struct {
 	snapshot
-	byPath  map[string]*file
-	ignored map[string]bool // by path
+	byPath map[string]*file
+	// Both are by path.
+	ignored, hasFolder map[string]bool
 }
 
 func (s *survey) add(g git, loss Loss) error {
@@ -44,7 +45,7 @@ func (loss Loss) settled(g git) Loss {
 	case word == "":
 	case g.resolve(word+"^{tree}") == "":
 		loss.Paths = append(slices.Clip(loss.Paths), word)
-	case len(loss.Paths) > 0:
+	case len(loss.Paths) > 0 || loss.Forced:
 		loss.Source, loss.Index = word, true
 	default: // a switch of branches, which git refuses if it would lose anything
 		return Loss{}
@@ -75,7 +76,7 @@ func (s *survey) addChanges(g git, loss Loss) error {
 		}
 		// What is staged and not edited since is still in the file, unless that is overwritten too.
 		losesStaged := loss.Index && c.staged && (loss.Files || c.edited)
-		if losesStaged {
+		if losesStaged || (loss.Deletes && loss.Files) {
 			s.file(c.path, left).Staged = &staged{Blob: c.index}
 		}
 		if loss.Files && (c.edited || losesStaged) {
@@ -121,6 +122,11 @@ func (s *survey) addOverwritten(g git, incoming map[string]difference) error {
 
 // addCleaned asks git clean what it would remove. Ignored files come last, since they matter least.
 func (s *survey) addCleaned(g git, loss Loss) error {
+	if !loss.Forced {
+		if required, _ := g.run("config", "--type=bool", "clean.requireForce"); required != "false" {
+			return nil
+		}
+	}
 	if !loss.Clean.OnlyIgnored {
 		if err := s.addListed(g, loss); err != nil {
 			return err
@@ -173,11 +179,12 @@ func (s *survey) addPath(g git, top string, left []blob) error {
 		at, _ := filepath.Rel(s.Root, full)
 		switch {
 		case at == top && (entry == nil || !entry.IsDir()):
+			s.addFolder(path.Dir(at))
 			s.file(at, left).Work = &working{}
 		case err != nil:
 			return err
 		case entry.IsDir():
-			s.addFolder(at, entry)
+			s.addFolder(at)
 		default:
 			s.file(at, []blob{{}}).Work = &working{}
 		}
@@ -185,8 +192,14 @@ func (s *survey) addPath(g git, top string, left []blob) error {
 	})
 }
 
-func (s *survey) addFolder(at string, entry fs.DirEntry) {
-	if info, err := entry.Info(); err == nil {
+// addFolder notes the mode of a folder and of those above it, since git removes the folders that it empties.
+func (s *survey) addFolder(at string) {
+	if at == "." || s.hasFolder[at] {
+		return
+	}
+	s.hasFolder[at] = true
+	s.addFolder(path.Dir(at))
+	if info, err := os.Lstat(filepath.Join(s.Root, at)); err == nil && info.IsDir() {
 		s.Folders = append(s.Folders, folder{Path: name(at), Mode: info.Mode().Perm()})
 	}
 }

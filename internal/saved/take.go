@@ -68,7 +68,7 @@ func newSurvey(g git, root string) *survey {
 			Version: formatVersion, Time: time.Now().UTC(), Root: root,
 			Branch: strings.TrimPrefix(branch, "refs/heads/"), Head: g.resolve("HEAD"),
 		},
-		byPath: map[string]*file{}, ignored: map[string]bool{},
+		byPath: map[string]*file{}, ignored: map[string]bool{}, hasFolder: map[string]bool{},
 	}
 }
 

@@ -1,4 +1,5 @@
-// Package effects carries out what the rules ask for: it counts calls, closes turns and releases stale locks.
+// Package effects carries out what the rules ask for: it counts calls, closes turns,
+// releases stale locks and saves uncommitted work.
 package effects
 
 import (
@@ -40,6 +41,9 @@ func Apply(ctx context.Context, e event.Event, judgement rules.Judgement) *decis
 	}
 
 	d := judgement.After(outcome)
+	if asked.Save != nil && !isDenied(d) {
+		d = save(ctx, e, judgement, d)
+	}
 	if goesAhead := d == nil || d.Verdict >= decision.Warn; goesAhead {
 		remember(ctx, e, asked.Memory)
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/safegh/safegh/hook/internal/ghlink"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/contain"
+	"github.com/safegh/safegh/internal/policy"
+	"github.com/safegh/safegh/internal/saved"
 	"github.com/safegh/safegh/internal/shellprefix"
 )
 
@@ -22,10 +24,20 @@ func Handle(ctx context.Context, e event.Event) {
 	switch {
 	case e.Kind == event.SessionStart:
 		_ = linkGh(e) // doctor and safegh-run each report a link that is not there
+		pruneSaved(ctx)
 	case e.Kind == event.SessionEnd && !e.Continued:
 		ctx, cancel := context.WithTimeout(ctx, sweepDeadline)
 		defer cancel()
 		_, _ = contain.SweepSession(ctx, e.Origin()) // the agent is gone, so the journal is the only report
+	}
+}
+
+// pruneSaved removes the saved work that has expired, even if no more is ever saved.
+func pruneSaved(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, sweepDeadline)
+	defer cancel()
+	if p, fault := policy.Load(""); fault == nil {
+		saved.Prune(ctx, p.Keep())
 	}
 }
 

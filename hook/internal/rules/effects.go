@@ -16,6 +16,8 @@ type Effects struct {
 	EndTurn *Turn
 	// Locks are the lock files to release, or to report as unreadable.
 	Locks []Lock
+	// Save is to be done unless the call is denied. [Judgement.Unsaved] answers if it fails.
+	Save *Saving
 	// Memory is to be stored only if the call goes ahead.
 	Memory Memory
 }

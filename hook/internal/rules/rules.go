@@ -139,6 +139,7 @@ func judgeOn(ctx context.Context, disk *realpath.Disk, e event.Event, lookups Lo
 		c.watchLogs()
 	case event.BeforeTool, event.SessionStart:
 		c.watchLogs()
+		c.effects.Save = c.findSaving()
 	}
 	return Judgement{Decision: c.withPolicyFault(ruled), Commands: c.Commands, Effects: c.effects, call: c, ruled: ruled}
 }
