@@ -92,7 +92,7 @@ func TestDiscardedWorkComesBackExactly(t *testing.T) {
 		{line: "cd dir; git clean -fd ."},
 		{line: "git clean -fX"},
 		{line: "git rm -f a b added"},
-		{line: "git stash -u && git stash drop"},
+		{line: "git stash -u && git stash drop", before: "rmdir dir/empty"},
 		{line: "cd ..; git -C work worktree remove --force work", before: "rm x.log; rmdir dir/empty"},
 		{line: "git stash drop" + collects, before: stashes},
 		{line: "git stash drop; git stash drop", before: stashes},
