@@ -82,3 +82,40 @@ func TestLogSummaryFitsOneScreen(t *testing.T) {
 	}
 	m.Expect("safegh log --summary --jq '[.sessions[].places[].writes] | add'", 0, "3000\n")
 }
+
+func TestLogShow(t *testing.T) {
+	const edit = `safegh api -X PATCH repos/acme/widgets/issues/1 -f body=`
+	scenario.RunEverywhere(t, []scenario.Case{
+		{
+			Name: "a comment", Before: firstSession + `safegh pr comment 7 --body $'Rebased \e[2Jon main.\nurl: none'`, Line: showLast,
+			Says:  scenario.Says("session:\tnight-1", "#issuecomment-", "body:\n  Rebased \uFFFD[2Jon main.\n  url: none\n"),
+			Omits: scenario.Says("\x1b"),
+		},
+		{
+			Name: "an edit", Before: edit + `$'Stays.\nOld line.' && ` + edit + `$'Stays.\nNew line.'`, Line: "CLICOLOR_FORCE=1 " + showLast,
+			Says: scenario.Says(" Stays.\n\x1b[31m-Old line.\x1b[0m\n\x1b[32m+New line.\x1b[0m\n"),
+		},
+		{
+			Name: "the change and the link", Before: "safegh issue edit 1 --title New", Line: `safegh log --jq '.[] | .change, .url'`,
+			Says: scenario.Says(`→ "New"`, "https://github.com/acme/widgets/issues/1"),
+		},
+		{Name: "an unknown ID", Line: "safegh log show ../x", Code: 1, Says: scenario.Says("no entry")},
+		{
+			Name: "what waits", Before: secondSession + "safegh api -X PATCH repos/stranger/site/issues/1 -f title=Mine; true",
+			Line: "safegh log --summary; safegh log --summary --session other",
+			Says: scenario.Says("codex night-2\t1 refused", "Waiting in safegh inbox: 1 write", "stranger/site", "Nothing waits"),
+		},
+	})
+}
+
+func TestLogShowGivesAClientOnlyItsOwnWrites(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Serve(scenario.AllowAcme...)
+	m.Must("gh pr comment 7 --body 'From plain gh.'")
+	id := m.BrokersJournal()[0].ID
+	m.Expect("safegh log show "+id, 0, "From plain gh.")
+
+	// The same entry, as if another user had made it.
+	m.AsBroker(`cd ~/.local/state/safegh && tail -1 journal.jsonl | sed 's/"uid":[0-9]*/"uid":4242/' >line && cat line >>journal.jsonl`)
+	m.Expect("safegh log show "+id, 1, "no entry")
+}

@@ -23,6 +23,7 @@ var (
 	example   = regexp.MustCompile("(?m)^\\$ (.*\n(?:> .*\n)*)((?:[^$`\n].*\n|\n)*)")
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	clockTime = regexp.MustCompile(`\d{4}-\d\d-\d\d [\d:]{8}`)
+	randomID  = regexp.MustCompile(`\b[A-Z2-7]{12}\b`)
 )
 
 // manual returns the text of each page, by its path from the module's root.
@@ -51,7 +52,9 @@ var stages = map[string]func(*scenario.Machine){
 		})
 	},
 	"docs/review.md#running-it-again": afterAReply,
-	"docs/policy.md#the-journal":      afterAReply,
+	"docs/log.md#the-log":             afterANight,
+	"docs/log.md#the-summary":         afterANight,
+	"docs/log.md#one-entry":           afterANight,
 	"docs/agents.md#agents": func(m *scenario.Machine) {
 		m.Write("~/.claude/settings.json", "{}\n")
 		m.Write("~/.codex/config.toml", "")
@@ -106,6 +109,25 @@ func afterAReply(m *scenario.Machine) {
 	m.Must(`safegh pr reply 7 --match "nil dereference" --body "Guarded in 9c1185a5." --resolve`)
 }
 
+func afterANight(m *scenario.Machine) {
+	m.Must(`export CLAUDE_CODE_SESSION_ID=3f2b8c1e
+		safegh pr comment 7 --body "Rebased on main."
+		safegh api -X PATCH repos/stranger/site/issues/1 -f state=closed
+		safegh issue edit 1 --title "Cache the loaded widgets"`)
+}
+
+// steadyIDs gives the random IDs of the journal and the inbox names that are the same in every run.
+func steadyIDs(text string) string {
+	var met []string
+	return randomID.ReplaceAllStringFunc(text, func(id string) string {
+		if !slices.Contains(met, id) {
+			met = append(met, id)
+		}
+		const letters = "K7Q2M4XW5ZRBH3TD6NVAJ2PF4YCE7LGS"
+		return strings.Repeat(letters, len(met)+1)[5*slices.Index(met, id):][:len(id)]
+	})
+}
+
 // anchor is GitHub's name for a heading in a link.
 func anchor(title string) string {
 	return strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(title), ""), " ", "-")
@@ -132,7 +154,7 @@ func replay(m *scenario.Machine, text string) string {
 			// Laid out as at a terminal, without colour.
 			got := m.Run("exec 2>&1; export GH_FORCE_TTY=1 NO_COLOR=1\n" + strings.ReplaceAll(parts[1], "\n> ", "\n")).Stdout
 			got = strings.NewReplacer(m.Checkout, "/home/mona/widgets", m.Home, "/home/mona", filepath.Dir(m.Home), "/home/mona").Replace(got)
-			got = regexp.MustCompile(`(?m) +$`).ReplaceAllString(clockTime.ReplaceAllString(got, "2026-01-31 09:00:00"), "")
+			got = regexp.MustCompile(`(?m) +$`).ReplaceAllString(clockTime.ReplaceAllString(steadyIDs(got), "2026-01-31 09:00:00"), "")
 			if lines, n := strings.SplitAfter(got, "\n"), strings.Count(parts[2], "\n"); strings.HasSuffix(parts[2], "…\n") && len(lines) > n {
 				got = strings.Join(lines[:n-1], "") + "…\n"
 			}
