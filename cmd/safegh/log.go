@@ -46,8 +46,9 @@ URL or the reason. At a terminal each entry also has its ID and what it changed.
 	for _, outcome := range journal.Outcomes() {
 		outcomes = append(outcomes, string(outcome))
 	}
-	_ = cmd.RegisterFlagCompletionFunc("outcome", cobra.FixedCompletions(outcomes, cobra.ShellCompDirectiveNoFileComp))
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(kinds.All.Names(), cobra.ShellCompDirectiveNoFileComp))
+	for flag, values := range map[string][]string{"outcome": outcomes, "kind": kinds.All.Names()} {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
 	asJSON := newWholeJSON(cmd, "Print a JSON array")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

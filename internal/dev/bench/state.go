@@ -27,7 +27,7 @@ const (
 )
 
 func init() {
-	register("state", "a call with no stored state, and with 100,000 writes, their records and as many seen IDs", measureState)
+	register("state", "a call with no stored state, and with 100,000 each of writes, records and seen IDs", measureState)
 }
 
 func measureState(b *bench) error {
