@@ -13,7 +13,7 @@ import (
 	"github.com/safegh/safegh/internal/xdg"
 )
 
-const blockSize = 64 << 10
+const blockSize = 256 << 10
 
 func statePath(name string) string { return filepath.Join(xdg.StateDir(), name) }
 
@@ -79,6 +79,9 @@ func (s *search) rulesOut(line []byte) bool {
 			return true
 		}
 	}
+	if s.filter.Since.IsZero() {
+		return false
+	}
 	stamp, _ := peek(line, `"time":"`)
 	at, err := time.Parse(time.RFC3339, stamp)
 	return err == nil && at.Before(s.filter.Since)
@@ -91,6 +94,7 @@ func peek(line []byte, opening string) (value string, ok bool) {
 	return string(text), ok
 }
 
+// eachLineBackward reuses the memory of each line.
 func eachLineBackward(path string, more func(line []byte) bool) error {
 	f, err := xdg.OpenPlain(path, os.O_RDONLY)
 	if err != nil {
@@ -101,19 +105,19 @@ func eachLineBackward(path string, more func(line []byte) bool) error {
 	if err != nil {
 		return err
 	}
-	var partial []byte
-	for end := info.Size(); end > 0; end -= blockSize {
+	buffer := make([]byte, min(blockSize, info.Size()))
+	for end := info.Size(); end > 0; {
 		start := max(end-blockSize, 0)
-		block := make([]byte, end-start)
+		block := buffer[:end-start]
 		if _, err := f.ReadAt(block, start); err != nil {
 			return err
 		}
-		lines := bytes.Split(append(block, partial...), []byte("\n"))
-		if start > 0 {
-			partial, lines = lines[0], lines[1:]
-			if len(partial) > blockSize { // no entry is so long, and a crash can leave megabytes of zeros
-				partial = nil
-			}
+		lines := bytes.Split(block, []byte("\n"))
+		end = start
+		// The first line may begin further back, and is read again with the next block.
+		// One that fills a block is no entry: a crash can leave megabytes of zeros.
+		if start > 0 && len(lines) > 1 {
+			end, lines = start+int64(len(lines[0])), lines[1:]
 		}
 		for _, line := range slices.Backward(lines) {
 			if !more(line) {
