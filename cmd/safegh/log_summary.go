@@ -12,6 +12,7 @@ import (
 	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/repo"
 )
 
 // These keep a summary to one screen.
@@ -101,7 +102,12 @@ func (s *sessionSummary) add(e journal.Entry) {
 }
 
 // mainTargets leaves out a repository that is named beside its own issue, as that of a label is.
+// Where the target is only a repository, the link may say which issue it was.
 func mainTargets(e journal.Entry) string {
+	_, notRepository := repo.Parse(e.Target, "")
+	if number := repo.NumberInLink(e.URL); number != 0 && notRepository == nil {
+		return fmt.Sprintf("%s#%d", e.Target, number)
+	}
 	isImplied := func(target string) bool { return strings.Contains(e.Target, target+"#") }
 	return strings.Join(slices.DeleteFunc(e.Targets(), isImplied), ", ")
 }
@@ -181,7 +187,10 @@ func (s *sessionSummary) placeRows(room int) [][]cell {
 	for _, place := range places {
 		var counts []string
 		for _, kind := range slices.Sorted(maps.Keys(place.Kinds)) {
-			counts = append(counts, fmt.Sprintf("%s %d", kind, place.Kinds[kind]))
+			if n := place.Kinds[kind]; n < place.Writes {
+				kind += fmt.Sprintf(" (%d)", n)
+			}
+			counts = append(counts, kind)
 		}
 		what := counted(place.Writes, "write")
 		if len(counts) > 0 {

@@ -18,7 +18,7 @@ const (
 func aNightsWork(m *scenario.Machine) {
 	m.Must(firstSession + "safegh pr comment 7 --body 'Rebased on main.'")
 	m.Must(secondSession + "safegh api -X PATCH repos/acme/widgets/issues/1 -f title=New")
-	m.Expect(secondSession+"safegh api -X PATCH repos/stranger/site/issues/1 -f title=Mine", 3)
+	m.Expect(secondSession+"safegh api -X PATCH repos/stranger/widgets/issues/1 -f title=Mine", 3)
 }
 
 func TestLogFilters(t *testing.T) {
@@ -33,7 +33,7 @@ func TestLogFilters(t *testing.T) {
 		"--outcome sent,failed --kind edit":  "sent night-2",
 		"--kind merge --kind comment -L 1":   "sent night-1",
 		"-R https://github.com/Acme/widgets": "sent night-2,sent night-1",
-		"-R stranger/site --json":            "refused night-2",
+		"-R stranger/widgets --json":            "refused night-2",
 	} {
 		if got := m.Must("safegh log " + flags + ` --jq 'map(.outcome + " " + .session) | join(",")'`); got != want+"\n" {
 			t.Errorf("%s: got %q, want %q", flags, got, want)
@@ -45,6 +45,7 @@ func TestLogFilters(t *testing.T) {
 	} {
 		m.Expect("safegh log "+flags, 1, says)
 	}
+	m.Expect("safegh log --summary --session night-2", 0, "codex night-2\t1 sent, 1 refused", "  acme/widgets#1\t1 write: edit\t")
 	m.Expect("safegh log --session night-1 | awk -F'\t' '{print NF, $2, $3, $4}'", 0, "6 sent addComment acme/widgets#7\n")
 }
 
@@ -76,7 +77,7 @@ func TestLogSummaryFitsOneScreen(t *testing.T) {
 	}
 	m.Write("~/.local/state/safegh/journal.jsonl", lines.String())
 	out := m.Must("safegh log --summary")
-	scenario.ExpectText(t, out, "s29\t100 sent", "100 places in acme/widgets\t100 writes: comment 100", "18 earlier sessions", "Nothing waits")
+	scenario.ExpectText(t, out, "s29\t100 sent", "100 places in acme/widgets\t100 writes: comment\n", "18 earlier sessions", "Nothing waits")
 	if strings.Count(out, "\n") > 30 || strings.Contains(out, "\x1b") {
 		t.Errorf("the summary is too long, or is not printable:\n%q", out)
 	}
@@ -92,19 +93,14 @@ func TestLogShow(t *testing.T) {
 			Omits: scenario.Says("\x1b"),
 		},
 		{
-			Name: "an edit", Before: edit + `$'Stays.\nOld line.' && ` + edit + `$'Stays.\nNew line.'`, Line: "CLICOLOR_FORCE=1 " + showLast,
-			Says: scenario.Says(" Stays.\n\x1b[31m-Old line.\x1b[0m\n\x1b[32m+New line.\x1b[0m\n"),
+			Name: "an edit", Before: edit + `$'Stays.\nOld line.' && ` + edit + `$'Stays.\nNew line.'`, Line: "CLICOLOR_FORCE=1 " + showLast + " | cat -v",
+			Says: scenario.Says(" Stays.\n^[[31m-Old line.^[[0m\n^[[32m+New line.^[[0m\n"),
 		},
 		{
 			Name: "the change and the link", Before: "safegh issue edit 1 --title New", Line: `safegh log --jq '.[] | .change, .url'`,
 			Says: scenario.Says(`→ "New"`, "https://github.com/acme/widgets/issues/1"),
 		},
 		{Name: "an unknown ID", Line: "safegh log show ../x", Code: 1, Says: scenario.Says("no entry")},
-		{
-			Name: "what waits", Before: secondSession + "safegh api -X PATCH repos/stranger/site/issues/1 -f title=Mine; true",
-			Line: "safegh log --summary; safegh log --summary --session other",
-			Says: scenario.Says("codex night-2\t1 refused", "Waiting in safegh inbox: 1 write", "stranger/site", "Nothing waits"),
-		},
 	})
 }
 

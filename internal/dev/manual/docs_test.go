@@ -112,7 +112,7 @@ func afterAReply(m *scenario.Machine) {
 func afterANight(m *scenario.Machine) {
 	m.Must(`export CLAUDE_CODE_SESSION_ID=3f2b8c1e
 		safegh pr comment 7 --body "Rebased on main."
-		safegh api -X PATCH repos/stranger/site/issues/1 -f state=closed
+		safegh issue close 1 -R stranger/widgets
 		safegh issue edit 1 --title "Cache the loaded widgets"`)
 }
 
