@@ -128,6 +128,7 @@ type listedEntry struct {
 	Branch   string    `json:"branch"`
 	Change   string    `json:"change"`
 	Undoes   []string  `json:"undoes"`
+	Step     string    `json:"step"`
 	Held     string    `json:"held"`
 	BrokerID string    `json:"brokerId"`
 }
@@ -135,7 +136,7 @@ type listedEntry struct {
 func listEntry(e journal.Entry) listedEntry {
 	return listedEntry{
 		Entry: e, Kinds: e.Kinds, Session: e.Session, Agent: e.Agent, Dir: e.Dir, Branch: e.Branch,
-		Change: e.Change, Undoes: append([]string{}, e.Undoes...), Held: e.Held, BrokerID: e.BrokerID,
+		Change: e.Change, Undoes: append([]string{}, e.Undoes...), Step: e.Step, Held: e.Held, BrokerID: e.BrokerID,
 	}
 }
 

@@ -30,7 +30,7 @@ func save(ctx context.Context, e event.Event, judgement rules.Judgement, d *deci
 	}
 	entry := journal.Entry{
 		Action: asked.Command, Detail: secrets.MaskCommand(e.Call.Shell[:min(len(e.Call.Shell), 2000)]),
-		Origin: journal.Origin{Session: e.Session, Agent: e.Agent, Dir: e.Dir},
+		Origin: e.Origin(),
 	}
 	for _, draft := range drafts {
 		if isDenied(d) {
