@@ -111,6 +111,7 @@ func (g *Gate) config() gate.Config {
 		Lookups: g.opts.Upstream,
 		Created: &gate.Recent{Lifetime: 24 * time.Hour},
 		DryRun:  g.opts.DryRun,
+		Setting: g.setting,
 	}
 	config.Caller.TypesNoIDs = g.typesNoIDs
 	config.Caller.Origin = sync.OnceValue(g.origin)
@@ -132,8 +133,10 @@ func (g *Gate) config() gate.Config {
 	config.Upstream = broker.Relay{
 		Transport: config.Lookups, Connected: connected, AsGh: g.opts.AsGh,
 		HandBuilt: g.handBuilt, TypesNoIDs: g.typesNoIDs, Home: config.Caller.Home, Origin: config.Caller.Origin,
+		StepsAfter: config.Caller.StepsAfter,
 	}
 	if connected { // The broker's policy stands in place of this user's. These are what it cannot see.
+		config.Setting = nil // the inbox is the broker's too
 		config.Checks = []gate.Check{discarded, gate.LocalText()}
 	}
 	return config

@@ -114,6 +114,9 @@ func (a *app) explain(err error) int {
 	if unfinished, ok := errors.AsType[undoUnfinished](err); ok {
 		return unfinished.code
 	}
+	if answer, ok := errors.AsType[unsent](err); ok {
+		return answer.code
+	}
 	switch {
 	case errors.As(err, new(*review.TimeoutError)):
 		return exitPending

@@ -74,6 +74,7 @@ func (a *app) commands() *cobra.Command {
 	root.AddCommand(hookCommand(), explainCommand(), guardCommand(), sweepCommand(), completionCommand())
 	root.AddCommand(a.installCommand(), a.uninstallCommand(), doctorCommand(), a.handoffCommand())
 	root.AddCommand(hostLimitsCommand(), a.serveCommand(), connectCommand(), versionCommand())
+	root.AddCommand(a.inboxCommand())
 	return root
 }
 

@@ -36,11 +36,8 @@ and with 8 if the time runs out.`,
 	timeout := cmd.Flags().String("timeout", "8m", "Give up after this `duration`, such as 90s")
 	export := newDigestExporter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if _, err := strconv.Atoi(*timeout); err == nil {
-			*timeout += "s"
-		}
-		if goal.Timeout, err = time.ParseDuration(*timeout); err != nil || goal.Timeout < 0 {
-			return usageError{fmt.Errorf("--timeout %s is not a duration such as 90s or 8m", *timeout), cmd}
+		if goal.Timeout, err = parseTimeout(*timeout); err != nil {
+			return usageError{err, cmd}
 		}
 		if goal.Request = strings.TrimSpace(goal.Request); goal.Request == "" && cmd.Flags().Changed("request") {
 			return usageError{errors.New("--request is empty"), cmd}
@@ -61,4 +58,16 @@ and with 8 if the time runs out.`,
 		})
 	}
 	return cmd
+}
+
+// parseTimeout reads the value of --timeout, where a bare number is seconds.
+func parseTimeout(text string) (time.Duration, error) {
+	if _, err := strconv.Atoi(text); err == nil {
+		text += "s"
+	}
+	timeout, err := time.ParseDuration(text)
+	if err != nil || timeout < 0 {
+		return 0, fmt.Errorf("--timeout %s is not a duration such as 90s or 8m", text)
+	}
+	return timeout, nil
 }

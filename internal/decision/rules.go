@@ -46,6 +46,7 @@ const (
 	PendingReview  = "pending-review"
 	BadBatch       = "bad-batch"
 	NotInDiff      = "not-in-diff"
+	ChangedTarget  = "changed-target"
 )
 
 // The hook's rules. It shares some of the gate's.
@@ -120,6 +121,7 @@ var Rules = []Rule{
 	{Name: PendingReview, Fixed: true},
 	{Name: BadBatch, Fixed: true},
 	{Name: NotInDiff, Fixed: true},
+	{Name: ChangedTarget, Fixed: true},
 
 	{Name: HookError, Fixed: true},
 	{Name: Unreadable},

@@ -24,6 +24,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/undo/capture"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/owners"
@@ -101,6 +102,10 @@ func (b *Broker) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	if req.URL.Path == undoPath {
 		b.serveUndo(w, req)
+		return
+	}
+	if req.URL.Path == inbox.Path {
+		b.serveInbox(w, req)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")

@@ -61,7 +61,7 @@ func (b *budget) take(n int, now time.Time, spend bool) (ok bool, next time.Time
 // check returns the rule write-budget. It counts a write that it lets through, if spend is set.
 func (b *budget) check(spend bool) gate.Check {
 	return gate.Check{Rule: func(c *gate.Case) []gate.Finding {
-		ok, next := b.take(len(c.Write.Actions), time.Now(), spend)
+		ok, next := b.take(len(c.Write.Actions), time.Now(), spend && !c.DryRun)
 		if ok {
 			return nil
 		}

@@ -50,6 +50,8 @@ type Relay struct {
 	TypesNoIDs func() bool
 	Home       string
 	Origin     func() journal.Origin
+	// StepsAfter is [gate.Caller.StepsAfter].
+	StepsAfter func(*write.Write) []string
 }
 
 // request returns a copy of r's, with what a broker should know of this client.
@@ -67,6 +69,7 @@ func (relay Relay) request(r *write.Request) *http.Request {
 	if relay.Connected && r.Write != nil {
 		text, _ := json.Marshal(relay.Origin()) // plain data
 		req.Header.Set(originHeader, url.QueryEscape(string(text)))
+		putLater(req, relay.StepsAfter(r.Write))
 	}
 	return req
 }

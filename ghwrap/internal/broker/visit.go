@@ -47,11 +47,12 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 		Scope:  b.scope,
 		Caller: gate.Caller{
 			UID: &uid, Home: home, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs },
-			Origin: func() journal.Origin { return origin },
+			Origin: func() journal.Origin { return origin }, Later: laterOf(req),
 		},
 		Store:    new(gate.StateFolder),
 		Upstream: gate.Direct{RoundTripper: door.Send(v.toGitHub)},
 		Lookups:  b.upstream,
+		Setting:  b.setting,
 		Created:  &b.created,
 		DryRun:   dryRun,
 		Redact:   func(answer []byte) { b.mask(answer) },
@@ -104,7 +105,7 @@ func (v *visit) toGitHub(req *http.Request) (*http.Response, error) {
 
 // report tells a safegh in front of the broker what became of its write.
 func (v *visit) report(record *gate.Record) {
-	report := gate.Report{Target: record.Target, Check: record.Check, Remarks: record.Remarks}
+	report := gate.Report{Target: record.Target, Check: record.Check, Held: record.Held, Remarks: record.Remarks}
 	report.Entry, report.Change, report.URL = record.ID, record.Change, record.URL
 	for _, warning := range record.Warnings {
 		report.Warnings = append(report.Warnings, warning.Decision)

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
@@ -42,6 +41,8 @@ type Caller struct {
 	Home string
 	// Args returns the command line, without the program's name.
 	Args func() []string
+	// Later stands in for Args where the caller names the steps that follow its write.
+	Later []string
 	// TypesNoIDs, if set, reports whether the node IDs in a write would mean nothing to the caller.
 	TypesNoIDs func() bool
 	// Stat looks at the caller's files.
@@ -117,23 +118,8 @@ const maxNamedTargets = 10
 
 // subject names the write's targets, by their places as far as those are known.
 func (c *Case) subject() string {
-	var names []string
-	add := func(name string) {
-		if len(names) < maxNamedTargets && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	for _, a := range c.Write.Actions {
-		if a.Account != "" && len(a.Targets) == 0 {
-			add("the account's " + a.Account)
-		}
-		for _, target := range a.Targets {
-			place := c.Facts.Places[target]
-			place.Target = target
-			add(place.String())
-		}
-	}
-	return strings.Join(names, ", ")
+	names := c.targetNames()
+	return strings.Join(names[:min(len(names), maxNamedTargets)], ", ")
 }
 
 func nameKey(name repo.Name) string { return strings.ToLower(name.String()) }

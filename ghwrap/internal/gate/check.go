@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -99,6 +100,7 @@ func (g *Gate) check(ctx context.Context, w *write.Write, sender credential) *Re
 	}
 
 	in.Scope, record.Refusal = g.config.Scope()
+	record.docket = g.newDocket(in)
 	in.run(ctx, g.config.Checks, record)
 	record.Target, record.Check = in.subject(), landedCheck(&in.Case)
 	return record
@@ -116,9 +118,9 @@ func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
 		if check.Learn != nil {
 			check.Learn(ctx, &in.Case, in)
 		}
-		record.weigh(in.Scope.Policy, in.apply(ctx, check, record))
-		if record.Refusal != nil && check.advise != nil {
-			record.Refusal = record.Refusal.Offer(check.advise(ctx, in)...)
+		first := record.weigh(in.Scope.Policy, in.apply(ctx, check, record))
+		if first != nil && check.advise != nil {
+			first.Offer(check.advise(ctx, in)...)
 		}
 	}
 }
@@ -138,9 +140,9 @@ func (in *inquiry) apply(ctx context.Context, check Check, record *Record) []Fin
 	return claim.Findings
 }
 
-// weigh gives each finding the policy's verdict, up to the first that refuses.
-// Nobody can be asked at the gate, so ask is deny.
-func (r *Record) weigh(p *policy.Policy, findings []Finding) {
+// weigh gives each finding the policy's verdict, and returns the first that refuses. It stops at one that
+// the record's docket does not take. Without a docket nobody can be asked, so ask is deny.
+func (r *Record) weigh(p *policy.Policy, findings []Finding) (first *decision.Decision) {
 	for _, found := range findings {
 		if found.Decision == nil {
 			r.Remarks = append(r.Remarks, found.remark)
@@ -155,11 +157,15 @@ func (r *Record) weigh(p *policy.Policy, findings []Finding) {
 			found.Decision = &decision.Decision{Verdict: decision.Warn, Rule: found.Rule, Reason: found.Reason}
 			found.ByPreset = !found.Quiet && p.WarnsByPreset(found.Rule)
 			r.Warnings = append(r.Warnings, found)
-		case verdict != decision.Allow:
+		case verdict == decision.Allow:
+		case r.docket.takes(verdict, found.Decision, len(r.Warnings)):
+			first = cmp.Or(first, found.Decision)
+		default:
 			r.Refusal = found.Decision
-			return
+			return cmp.Or(first, found.Decision)
 		}
 	}
+	return first
 }
 
 // Enforce gives the policy's verdict to a rule of the caller's own, which a write to target

@@ -16,6 +16,7 @@ import (
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
@@ -42,6 +43,10 @@ type Config struct {
 	Created *Recent
 	// DryRun holds every write back, and keeps it out of the journal.
 	DryRun bool
+	// Setting, if set, has the writes that the user could allow held in the inbox. It returns what is kept with each.
+	Setting func() inbox.Setting
+	// Approved is set for a gate that serves one item of the inbox.
+	Approved *inbox.Item
 	// Redact, if set, may overwrite parts of an answer before anything is taken from it.
 	Redact func(answer []byte)
 }
@@ -77,6 +82,7 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 	if g.config.DryRun {
 		return nil, record, g.rehearse(r, record)
 	}
+	g.decide(ctx, record)
 	g.journalWarnings(ctx, record.Warnings)
 	if record.Refusal == nil {
 		// The entry goes first, so that a write which outlives this process is still on record.
@@ -101,6 +107,7 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 		g.config.Created.Add(nameKey(record.Created))
 	}
 	g.settle(&record.Entry)
+	g.overtake(ctx, record)
 	return resp, record, err
 }
 

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
@@ -30,6 +31,7 @@ type Record struct {
 
 	claims  claims
 	witness Witness
+	docket  *docket // nil unless the write can be held, or has been
 }
 
 // adopt takes over what a gate further on has found.
@@ -43,7 +45,7 @@ func (r *Record) adopt(report Report) (warnings []Finding) {
 	for _, warning := range report.Warnings {
 		warnings = append(warnings, Finding{Decision: warning, Subject: report.Target})
 	}
-	r.Refusal = report.Refusal
+	r.Refusal, r.Held = report.Refusal, cmp.Or(report.Held, r.Held)
 	r.Remarks = append(r.Remarks, report.Remarks...)
 	r.Warnings = append(r.Warnings, warnings...)
 	return warnings

@@ -19,18 +19,19 @@ type objection struct {
 	need need
 }
 
-// ownership is no-checkout, foreign-owner and unknown-target, of which the last yields to the others.
+// ownership is no-checkout, foreign-owner and unknown-target, of which the last comes after the others.
 func ownership(c *Case) []Finding {
 	var (
-		foreign, unknown *decision.Decision
-		needs            []need
+		foreign *decision.Decision
+		unknown []Finding
+		needs   []need
 	)
 	for _, a := range c.Write.Actions {
 		for _, found := range c.judgeAction(a) {
 			switch {
 			case found.Decision == nil:
 			case found.Rule == decision.UnknownTarget:
-				unknown = cmp.Or(unknown, found.Decision)
+				unknown = append(unknown, c.Here(found.Decision)...)
 			default:
 				foreign = cmp.Or(foreign, found.Decision)
 				if len(needs) <= maxNamedTargets && !slices.Contains(needs, found.need) {
@@ -39,13 +40,10 @@ func ownership(c *Case) []Finding {
 			}
 		}
 	}
-	switch {
-	case foreign != nil:
-		return c.Here(c.withInstead(withGrants(foreign, needs), needs[0].Name))
-	case unknown != nil:
-		return c.Here(unknown)
+	if foreign == nil {
+		return unknown
 	}
-	return nil
+	return append(c.Here(c.withInstead(withGrants(foreign, needs), needs[0].Name)), unknown...)
 }
 
 func (c *Case) withInstead(refusal *decision.Decision, foreign repo.Name) *decision.Decision {

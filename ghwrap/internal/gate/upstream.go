@@ -21,6 +21,7 @@ type Report struct {
 	Check    string               `json:"check,omitempty"`
 	Failure  string               `json:"failure,omitempty"` // if the write is known not to have been carried out
 	Refusal  *decision.Decision   `json:"refusal,omitempty"`
+	Held     string               `json:"held,omitempty"` // the ID under which a refused write waits
 	Warnings []*decision.Decision `json:"warnings,omitempty"`
 	Remarks  []string             `json:"remarks,omitempty"`
 	// Entry is the write's ID in that gate's journal, and Change and URL are what the entry has.

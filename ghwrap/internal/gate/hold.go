@@ -1,0 +1,172 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/inbox"
+	"github.com/safegh/safegh/internal/journal"
+	"github.com/safegh/safegh/internal/notify"
+	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/secrets"
+)
+
+// The rules whose refusal is the user's to lift, where it offers a grant. For unknown-target that is an account write.
+var grantable = []string{
+	decision.NoCheckout, decision.ForeignOwner, decision.UnknownTarget, decision.AdminAction, decision.BypassFlag,
+}
+
+const maxItemField = 500 // characters
+
+// A docket gathers the refusals that the user could lift, so that checking goes on past them.
+// A write is put to the user only once no other rule stands in its way.
+type docket struct {
+	*inquiry
+	refusals []*decision.Decision
+	warned   int // how many warnings came before the first of them
+}
+
+// takes reports whether the docket, which may be nil, has taken a refusal in.
+func (d *docket) takes(verdict decision.Verdict, refusal *decision.Decision, warned int) bool {
+	offersGrant := slices.ContainsFunc(refusal.Ways, func(way decision.Way) bool { return way.Kind == decision.Grant })
+	isGrantable := offersGrant && slices.Contains(grantable, refusal.Rule)
+	isTheUsers := verdict == decision.Ask || isGrantable
+	if d == nil || !isTheUsers {
+		return false
+	}
+	if len(d.refusals) == 0 {
+		d.warned = warned
+	}
+	d.refusals = append(d.refusals, refusal)
+	if d.gate.config.Approved == nil {
+		d.DryRun = true // it will not be sent, so the checks that follow must claim nothing
+	}
+	return true
+}
+
+func (d *docket) rules() (rules []string) {
+	for _, refusal := range d.refusals {
+		rules = appendNew(rules, refusal.Rule)
+	}
+	return rules
+}
+
+// newDocket returns nil unless the write can be held, or has been.
+func (g *Gate) newDocket(in *inquiry) *docket {
+	canHold := g.config.Setting != nil && !g.config.DryRun && in.Write.API != write.Git
+	if g.config.Approved != nil || (canHold && in.Scope.Policy.Keep() > 0) {
+		return &docket{inquiry: in}
+	}
+	return nil
+}
+
+// decide settles what the docket has gathered: the write is refused and held, or has been approved.
+func (g *Gate) decide(ctx context.Context, record *Record) {
+	d := record.docket
+	switch {
+	case g.config.Approved != nil:
+		g.letThrough(ctx, record)
+	case d != nil && len(d.refusals) > 0:
+		whyNot := d.notHeld(record.Refusal)
+		if whyNot == "" {
+			whyNot = g.hold(ctx, record)
+		}
+		record.Refusal, record.Warnings = d.refusals[0], record.Warnings[:d.warned]
+		if record.Held == "" {
+			record.Refusal.Offer(decision.Way{Says: "It is not held for the user, since " + whyNot + "."})
+			return
+		}
+		says := "It is held as " + record.Held + " in the user's inbox. This waits for their answer"
+		record.Refusal.Offer(decision.Run(says, "safegh", "inbox", "wait", record.Held))
+	}
+}
+
+// notHeld says why the write cannot be held, or returns "". outright is a refusal that nobody can lift, if any.
+func (d *docket) notHeld(outright *decision.Decision) string {
+	w := d.Write
+	switch {
+	case max(w.Size, int64(len(w.Body))) > inbox.MaxBodySize:
+		return fmt.Sprintf("its body is too large to hold: the limit is %d MB", inbox.MaxBodySize>>20)
+	case w.Streamed:
+		return "it is an upload, whose body is not kept"
+	case outright != nil:
+		return fmt.Sprintf("it would still be %s", outright)
+	case holdsCredential(w, d.Caller.secretsWith(d.Token)):
+		return "it holds a credential, which is never stored"
+	}
+	return ""
+}
+
+// holdsCredential looks whatever the policy says of bad-body, and in every part of the request.
+func holdsCredential(w *write.Write, known []secrets.Known) bool {
+	parts := []string{w.URL, string(w.Body), fmt.Sprint(w.Header)}
+	for _, text := range w.Texts {
+		parts = append(parts, text.Value)
+	}
+	return w.Confides() || slices.ContainsFunc(parts, func(part string) bool {
+		return secrets.FindKnown(part, known) != "" || secrets.Find(part) != ""
+	})
+}
+
+// hold stores the write and gives the record its ID, or says why it could not.
+func (g *Gate) hold(ctx context.Context, record *Record) (whyNot string) {
+	d, w := record.docket, record.Write
+	seen, err := d.observe(ctx)
+	if err != nil {
+		return printable.Line(err.Error())
+	}
+	tidy := func(text string) string { return printable.Excerpt(secrets.Mask(text), maxItemField) }
+	item := inbox.Item{
+		UID: d.Caller.UID, Action: tidy(record.Action), Kinds: record.Kinds, Target: tidy(record.Target),
+		Rule: d.refusals[0].Rule, Reason: tidy(d.refusals[0].Reason), Rules: d.rules(),
+		Key: inbox.KeyOf(w.Fingerprint, d.Caller.UID), State: seen.state,
+	}
+	for _, step := range d.Caller.StepsAfter(w) {
+		item.Later = append(item.Later, tidy(step))
+	}
+	if d.Caller.Origin != nil {
+		from := d.Caller.Origin()
+		item.Origin = journal.Origin{
+			Session: tidy(from.Session), Agent: tidy(from.Agent), Dir: tidy(from.Dir), Branch: tidy(from.Branch),
+		}
+	}
+	request := inbox.Request{Method: w.Method, URL: w.URL, Header: w.Header, Body: w.Body, Setting: g.config.Setting()}
+
+	item, isNew, err := inbox.Hold(ctx, item, request, time.Now(), d.Scope.Policy.Keep())
+	switch {
+	case errors.Is(err, inbox.ErrFull):
+		return err.Error()
+	case err != nil:
+		return "the inbox cannot be written: " + printable.Line(err.Error())
+	case isNew:
+		_ = notify.Start(d.Scope.Policy.Notify, item) // the item waits all the same
+	}
+	record.Held = item.ID
+	return ""
+}
+
+// overtake ends the wait of a held write that has now left by itself, so that an approval cannot double it.
+func (g *Gate) overtake(ctx context.Context, record *Record) {
+	hasLeft := record.Outcome == journal.Sent || record.Outcome == journal.Unknown
+	if g.config.Setting != nil && hasLeft {
+		key := inbox.KeyOf(record.Write.Fingerprint, g.config.Caller.UID)
+		inbox.Overtake(context.WithoutCancel(ctx), key, record.Answer())
+	}
+}
+
+// Answer words what became of a write that was let through, for its item in the inbox.
+func (r *Record) Answer() inbox.Answer {
+	answer := inbox.Answer{Status: inbox.Failed, Detail: r.Detail, URL: r.URL}
+	switch r.Outcome {
+	case journal.Sent:
+		answer.Status = inbox.Sent
+	case journal.Unknown:
+		answer.Status = inbox.Unknown
+	}
+	return answer
+}
