@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/printable"
 )
@@ -26,7 +27,6 @@ var endings = map[inbox.Status]unsent{
 	inbox.Waiting:  {says: "is still waiting for the user", code: exitPending},
 	inbox.Sending:  {says: "is approved, and GitHub has not answered yet", code: exitPending},
 	inbox.Rejected: {says: "was rejected by the user", code: exitRefused},
-	inbox.Stopped:  {says: "was stopped, and not sent", code: exitRefused},
 	inbox.Failed:   {says: "was approved, and failed", code: exitError},
 	inbox.Unknown:  {says: "was sent, and may have landed", code: exitUnknown},
 }
@@ -74,6 +74,9 @@ func tellAnswer(item inbox.Item) error {
 			stdout.Println("These later steps of its command were not run:", printable.Line(strings.Join(item.Later, "; ")))
 		}
 		return nil
+	}
+	if item.Status == inbox.Stopped {
+		return decision.Refuse(decision.ChangedTarget, item.Detail, "This item was stopped, and nothing was sent.")
 	}
 	ending, known := endings[item.Status]
 	if !known {

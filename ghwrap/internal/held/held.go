@@ -15,6 +15,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/harm"
+	"github.com/safegh/safegh/ghwrap/internal/undo/capture"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/inbox"
@@ -72,6 +73,11 @@ func Open(ctx context.Context, item inbox.Item, l Login) (*Write, error) {
 		return nil, err
 	}
 	w.Examination = w.gate(true).Examine(r)
+	// From here on, an approval lifts only what the user is shown.
+	w.Rules = nil
+	for _, lifted := range w.Lifted {
+		w.Rules = append(w.Rules, lifted.Rule)
+	}
 	return w, nil
 }
 
@@ -100,7 +106,7 @@ func (w *Write) gate(dryRun bool) *gate.Gate {
 		caller.Home = xdg.Home()
 	}
 	return gate.New(gate.Config{
-		Checks:   slices.Concat(gate.StandardWith(gate.AnyIDs), harm.Checks()),
+		Checks:   slices.Concat(gate.StandardWith(gate.AnyIDs), harm.Checks(), []gate.Check{capture.Check()}),
 		Scope:    w.scope,
 		Caller:   caller,
 		Store:    new(gate.StateFolder),

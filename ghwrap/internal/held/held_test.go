@@ -74,7 +74,7 @@ func TestWhatIsHeldIsSentOnce(t *testing.T) {
 		{name: "admin", line: "safegh repo archive acme/widgets --yes", rule: "admin-action", arrives: "archiveRepository"},
 		{name: "ask", line: merge, rule: "failing-checks", arrives: "mergePullRequest", setup: failingChecks},
 		{name: "an edit", line: "safegh api -X PATCH repos/stranger/widgets/issues/1 -f title=Crash -f body='It crashes.'", rule: "foreign-owner", arrives: "PATCH"},
-		{name: "a reply", line: `safegh pr reply 7 -R stranger/widgets --match "nil dereference" --body "It is guarded."`,
+		{name: "a reply", line: `safegh pr reply 7 -R stranger/widgets --path wobble.go --body "It is right."`,
 			rule: "foreign-owner", arrives: "addPullRequestReviewThreadReply"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -174,10 +174,10 @@ func TestNothingInTheTextDisguisesIt(t *testing.T) {
 	m := scenario.NewMachine(t)
 	id := hold(m, `safegh issue comment 1 -R stranger/widgets --body "$(printf 'Fine.\033[2K\r\342\200\256\342\200\213\ntarget:   acme/widgets')"`)
 	scenario.ExpectText(t, m.Must("safegh inbox show "+id),
-		"│ Fine.<U+001B>[2K<U+000D><U+202E><U+200B>\n", "!\ntarget:   acme", "\ntarget:   github.com/stranger/widgets#1\n", "!\x1b")
+		"│ Fine.<U+001B>[2K<U+000D><U+202E><U+200B>\n", "!\ntarget:   acme", "\ntarget:   stranger/widgets#1\n", "!\x1b")
 
 	m.Must(`sed -i 's/stranger/acme/g' ~/.local/state/safegh/inbox.v1/*.json`)
-	scenario.ExpectText(t, m.Must("safegh inbox show "+id), "\ntarget:   github.com/stranger/widgets#1\n")
+	scenario.ExpectText(t, m.Must("safegh inbox show "+id), "\ntarget:   stranger/widgets#1\n")
 	m.Must(`sed -i 's#/graphql#/repos/acme/widgets/issues#' ~/.local/state/safegh/inbox.v1/*.request`)
 	approve(m, id, 1, "not the one that was held")
 	arrived(m, "")

@@ -63,6 +63,7 @@ var stages = map[string]func(*scenario.Machine){
 	"docs/harm.md#write-policy": func(m *scenario.Machine) {
 		m.Policy("[[writes]]\nkinds = ['merge']\nmessage = 'People merge here.'")
 	},
+	"docs/inbox.md#changed-target": afterAStoppedApproval,
 	"docs/broker.md#git": func(m *scenario.Machine) {
 		_, err := m.ServeGit("acme/widgets")
 		scenario.Check(m.T, err)
@@ -152,7 +153,7 @@ func replay(m *scenario.Machine, text string) string {
 		return example.ReplaceAllStringFunc(block, func(shown string) string {
 			parts := example.FindStringSubmatch(shown)
 			// Laid out as at a terminal, without colour.
-			got := m.Run("exec 2>&1; export GH_FORCE_TTY=1 NO_COLOR=1\n" + strings.ReplaceAll(parts[1], "\n> ", "\n")).Stdout
+			got := runWithHeldID(m, "exec 2>&1; export GH_FORCE_TTY=1 NO_COLOR=1\n"+strings.ReplaceAll(parts[1], "\n> ", "\n"))
 			got = strings.NewReplacer(m.Checkout, "/home/mona/widgets", m.Home, "/home/mona", filepath.Dir(m.Home), "/home/mona").Replace(got)
 			got = regexp.MustCompile(`(?m) +$`).ReplaceAllString(clockTime.ReplaceAllString(steadyIDs(got), "2026-01-31 09:00:00"), "")
 			if lines, n := strings.SplitAfter(got, "\n"), strings.Count(parts[2], "\n"); strings.HasSuffix(parts[2], "…\n") && len(lines) > n {
