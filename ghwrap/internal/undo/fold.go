@@ -28,7 +28,7 @@ func (p part) key() string {
 	if value == record.Posted {
 		value = record.Body
 	}
-	return digest(string(p.site), p.change.Subject, string(value), p.change.Item, p.impossible)
+	return digest(string(p.site), identity(p.change.Subject), string(value), p.change.Item, p.impossible)
 }
 
 func digest(words ...string) string {
@@ -102,24 +102,24 @@ func cancelOut(steps []*step) {
 	for _, s := range steps {
 		switch c := s.change; c.Aspect {
 		case record.Opened, record.Merged:
-			about[c.Aspect][c.Subject] = s
+			about[c.Aspect][identity(c.Subject)] = s
 		case record.RemovedComment:
-			about[c.Aspect][c.Item] = s
+			about[c.Aspect][identity(c.Item)] = s
 		default:
 		}
 	}
 	for _, s := range steps {
 		c := s.change
-		removal := about[record.RemovedComment][c.Subject]
+		removal := about[record.RemovedComment][identity(c.Subject)]
 		isClosing := c.Aspect == record.State && strings.HasPrefix(c.After, "CLOSED")
 		switch {
 		case s.status != "":
 		case removal != nil && c.Aspect != record.RemovedComment:
 			s.status, s.reason = takeback.Needless, "these writes deleted the comment"
 			removal.goBackBefore(c)
-		case isClosing && about[record.Opened][c.Subject] != nil:
+		case isClosing && about[record.Opened][identity(c.Subject)] != nil:
 			s.status, s.reason = takeback.Needless, "these writes opened it, so it stays closed"
-		case c.Aspect == record.Opened && about[record.Merged][c.Subject] != nil:
+		case c.Aspect == record.Opened && about[record.Merged][identity(c.Subject)] != nil:
 			s.status, s.reason = takeback.Needless, "these writes merged it, which has a step of its own"
 		case c.Before == c.After:
 			s.status, s.reason = takeback.Needless, "these writes left it as it was"

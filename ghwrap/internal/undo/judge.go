@@ -76,7 +76,7 @@ func (j *job) judge(s *step, facts owners.Facts) verdict {
 	if noInverse == nil {
 		found.inverse, found.Says = inverse, inverse.Says
 	}
-	obstacle := aspect.Obstacle(c, facts, func(id string) bool { return j.own[id] })
+	obstacle := aspect.Obstacle(c, facts, func(id string) bool { return j.own[identity(id)] })
 	switch {
 	case owners.IsNotFound(err):
 		found.Step = found.With(takeback.Skipped, "it no longer exists")
@@ -139,7 +139,7 @@ func (j *job) findOwnPosts(entries []journal.Entry, steps []*step) {
 func (j *job) ownPostsOf(e journal.Entry) {
 	for _, p := range partsOf(e) {
 		if p.change.Aspect == record.Posted {
-			j.own[p.change.Subject] = true
+			j.own[identity(p.change.Subject)] = true
 		}
 	}
 }

@@ -99,8 +99,12 @@ func TestWhatASessionComesTo(t *testing.T) {
 	scenario.Run(t, inSession([]scenario.Case{
 		{Name: "a comment that it deleted again", Before: comment + " && " + deleteLast, Line: undoNight},
 		{
+			Name: "a comment that it edited", Before: comment + " && safegh issue comment 2 --edit-last --body 'Started on this today.'",
+			Line: undoNight + " && " + undoNight, Writes: "deleteIssueComment",
+		},
+		{
 			Name: "an issue that it closed again", Line: undoNight,
-			Before: `safegh issue create --title New --body Text. && safegh issue close 11`,
+			Before: `safegh issue create --title New --body "It leaks." && safegh issue close 11`,
 		},
 		{
 			Name: "a label that it took off and deleted", Line: undoNight, Writes: "createLabel addLabelsToLabelable",
@@ -196,4 +200,20 @@ func TestAStepThatFailsIsTriedAgain(t *testing.T) {
 	m.Expect(undoLast, 1, "1 step failed")
 	m.Expect(undoLast, 0, "done")
 	hasTitle(oldTitle)(m, scenario.Result{})
+}
+
+func TestSavedWorkNeedsNoLogin(t *testing.T) {
+	const discard = `echo '{"session_id":"night","tool_name":"Bash","tool_input":{"command":"git clean -f"}}' | safegh hook claude && git clean -f`
+	m := scenario.NewMachine(t)
+	atNight(m)
+	m.Must(retitle + " && echo one >notes.txt && echo two >plan.txt && " + discard + " && echo newer >plan.txt")
+	m.GitHub.Reset()
+	const offline = "GH_TOKEN= GH_CONFIG_DIR=$HOME/none "
+	m.Expect(offline+undoLast, 3, "done: ", "notes.txt", "the saved copy is")
+	m.Expect("cat notes.txt plan.txt", 0, "one\nnewer\n")
+	m.Expect("rm plan.txt && "+offline+undoLast+" && cat plan.txt", 0, "two")
+	if n := len(m.GitHub.Requests()); n > 0 {
+		t.Errorf("it took %d requests", n)
+	}
+	m.Expect(undoLast, 0, oldTitle)
 }
