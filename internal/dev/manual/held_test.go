@@ -10,7 +10,7 @@ import (
 // heldID stands in the manual for the ID of the write that was held last.
 const heldID = "K7QW2M4D"
 
-var heldAs = regexp.MustCompile(`It is held as (?P<id>\w+)`)
+var heldAs = regexp.MustCompile(`(?:It is held as|Waiting in safegh inbox.*\n) +(?P<id>\w+)`)
 
 // runWithHeldID runs a line with the real ID in place of [heldID], and returns its output with the reverse.
 func runWithHeldID(m *scenario.Machine, line string) string {
