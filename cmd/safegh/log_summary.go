@@ -218,9 +218,9 @@ func mergePlaces(places []*placeSummary) *placeSummary {
 
 // waitingWrites returns the items of the inbox that are the filter's session's and on its repository,
 // oldest first. One that was held before the filter's time waits all the same.
-func waitingWrites(_ context.Context, filter journal.Filter) ([]waitingWrite, error) {
+func waitingWrites(ctx context.Context, filter journal.Filter) ([]waitingWrite, error) {
 	filter = journal.Filter{Session: filter.Session, Repo: filter.Repo, Kinds: filter.Kinds}
-	items, err := inbox.List(time.Now())
+	items, err := inbox.Mine(ctx)
 	waiting := []waitingWrite{}
 	for _, it := range items {
 		if filter.Picks(&journal.Entry{Origin: it.Origin, Target: it.Target, Kinds: it.Kinds}) {

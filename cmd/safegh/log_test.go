@@ -101,6 +101,11 @@ func TestLogShow(t *testing.T) {
 			Says: scenario.Says(`→ "New"`, "https://github.com/acme/widgets/issues/1"),
 		},
 		{Name: "an unknown ID", Line: "safegh log show ../x", Code: 1, Says: scenario.Says("no entry")},
+		{
+			Name: "what waits", Before: secondSession + "safegh api -X PATCH repos/stranger/widgets/issues/1 -f title=Mine; true",
+			Line: "safegh log --summary; safegh log --summary --session other",
+			Says: scenario.Says("codex night-2\t1 refused", "Waiting in safegh inbox: 1 write", "stranger/widgets", "Nothing waits"),
+		},
 	})
 }
 
