@@ -115,14 +115,17 @@ func (j *job) note(s *step, status takeback.Status) {
 	}
 }
 
-// findOwnPosts notes what the steps' own sessions, and any undo, have posted since the oldest comment that is to go.
+// findOwnPosts notes what has been posted through safegh since the oldest post that is to go, by the
+// steps' own sessions, by any undo, or in the same conversations. None of that is another person's answer.
 func (j *job) findOwnPosts(entries []journal.Entry, steps []*step) {
 	sessions := map[string]bool{}
+	conversations := map[string]bool{}
 	awaited := map[string]bool{}
 	for _, s := range steps {
-		if s.change.Aspect == record.Posted {
+		if s.change.Aspect == record.Posted || s.change.Aspect == record.Opened {
 			oldest := s.entries[len(s.entries)-1]
 			sessions[oldest.Session], awaited[oldest.ID] = true, true
+			conversations[conversationOf(oldest)] = oldest.URL != ""
 		}
 	}
 	for _, e := range entries {
@@ -130,10 +133,16 @@ func (j *job) findOwnPosts(entries []journal.Entry, steps []*step) {
 			return
 		}
 		delete(awaited, e.ID)
-		if sessions[e.Session] || len(e.Undoes) > 0 {
+		if sessions[e.Session] || len(e.Undoes) > 0 || conversations[conversationOf(e)] {
 			j.ownPostsOf(e)
 		}
 	}
+}
+
+// conversationOf returns the link of the issue, pull request or discussion that a write went to.
+func conversationOf(e journal.Entry) string {
+	link, _, _ := strings.Cut(e.URL, "#")
+	return link
 }
 
 func (j *job) ownPostsOf(e journal.Entry) {

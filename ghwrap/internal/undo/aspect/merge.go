@@ -85,12 +85,7 @@ var reviewedRow = row{
 	context:   "...on PullRequestReview{pullRequest{merged}}",
 	goneIsOff: true,
 	exactness: Partial,
-	value: func(n *node, _ record.Change) (string, error) {
-		if n.ReviewState == "DISMISSED" {
-			return "", nil
-		}
-		return n.ReviewState, nil
-	},
+	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.ReviewState != "DISMISSED"), nil },
 	restore: func(n *node, c record.Change) (Step, error) {
 		if n.ReviewState == "COMMENTED" {
 			return Step{}, fmt.Errorf("%w: GitHub dismisses only a review that approves or requests changes", ErrImpossible)

@@ -68,12 +68,16 @@ func with(look, jq string, stories ...story) []story {
 }
 
 func TestUndoingComments(t *testing.T) {
-	const first = "It happens on every start."
+	const (
+first = "It happens on every start."
+see = "safegh api $API/issues/1/comments; "
+)
 	tell(t, with("issue(number:1){comments(first:9){nodes{body}}}", `[.issue.comments.nodes[].body]|join("|")`,
 		story{name: "gh", writes: "safegh issue comment 1 -b Mine.", says: "partial", want: first},
 		story{name: "REST", writes: "safegh api $API/issues/1/comments -f body=Mine.", want: first},
 		story{name: "two", writes: "safegh issue comment 1 -b One.; safegh issue comment 1 -b Two.", want: first},
 		story{name: "posted and edited", writes: "safegh issue comment 1 -b One.; safegh issue comment 1 --edit-last -b Two.", want: first},
+		story{name: "posted and deleted", writes: "safegh issue comment 1 -b One.; safegh issue comment 1 --delete-last --yes", want: first},
 		story{
 			name: "before another session's", writes: "safegh issue comment 1 -b One.; CLAUDE_CODE_SESSION_ID=two safegh issue comment 1 -b Two.",
 			want: first + "|Two.",
@@ -86,8 +90,8 @@ func TestUndoingComments(t *testing.T) {
 			name: "answered by the user", writes: "safegh issue comment 1 -b Mine.; gh issue comment 1 -b Answer.",
 			code: 3, says: "mona has answered it", want: first + "|Mine.|Answer.",
 		},
-		story{name: "edited", writes: "safegh api -X PATCH $API/issues/comments/$OWN_COMMENT -f body=New.", says: first, want: first},
-		story{name: "deleted by REST", writes: "safegh api -X DELETE $API/issues/comments/$OWN_COMMENT", says: "anew", want: first},
+		story{name: "edited", writes: see + "safegh api -X PATCH $API/issues/comments/$OWN_COMMENT -f body=New.", says: first, want: first},
+		story{name: "deleted by REST", writes: see + "safegh api -X DELETE $API/issues/comments/$OWN_COMMENT", says: "anew", want: first},
 		story{name: "deleted by gh", writes: "safegh issue comment 1 --delete-last --yes", want: first},
 	))
 }
@@ -98,13 +102,13 @@ func TestUndoingReplies(t *testing.T) {
 		story{name: "REST", writes: "safegh api $API/pulls/7/comments/$OWN_THREAD_COMMENT/replies -f body=Done.", want: "1"},
 		story{
 			name: "deleted", setup: "id=$(gh api $API/pulls/7/comments/$OWN_THREAD_COMMENT/replies -f body=Done. --jq .id)",
-			writes: "safegh api -X DELETE $API/pulls/comments/$id", want: "2",
+			writes: "safegh api $API/pulls/comments/$id; safegh api -X DELETE $API/pulls/comments/$id", want: "2",
 		},
 	))
 }
 
 func TestUndoingWhatWasOpened(t *testing.T) {
-	const create = "safegh issue create -t New -b Text."
+	const create = "safegh issue create -t New -b Reproducible."
 	tell(t, with("issues(last:1){nodes{title state}}", `.issues.nodes[0]|.title+" "+.state`,
 		story{name: "gh", writes: create, says: "partial", want: "New CLOSED"},
 		story{name: "REST", writes: "safegh api $API/issues -f title=New", want: "New CLOSED"},
@@ -113,10 +117,10 @@ func TestUndoingWhatWasOpened(t *testing.T) {
 	))
 	const branch = "safegh api $API/git/refs -f ref=refs/heads/topic -f sha=$OTHER; "
 	tell(t, with("pullRequests(last:1){nodes{title state}}", `.pullRequests.nodes[0]|.title+" "+.state`,
-		story{name: "a pull request by gh", writes: branch + "safegh pr create -H topic -t New -b Text.", want: "New CLOSED"},
+		story{name: "a pull request by gh", writes: branch + "safegh pr create -H topic -t New -b Reproducible.", want: "New CLOSED"},
 		story{name: "a pull request by REST", writes: branch + "safegh api $API/pulls -f head=topic -f base=main -f title=New", want: "New CLOSED"},
 		story{
-			name: "a pull request that was merged", writes: branch + "gh pr merge --squash $(safegh pr create -H topic -t New -b Text.)",
+			name: "a pull request that was merged", writes: branch + "gh pr merge --squash $(safegh pr create -H topic -t New -b Reproducible.)",
 			code: 3, says: "merged", want: "New MERGED",
 		},
 	))
@@ -167,8 +171,8 @@ func TestUndoingRefs(t *testing.T) {
 		story{name: "moved by GraphQL", setup: create, writes: see + mutate(`updateRef(input:{refId:$id,force:true,oid:"`+otherCommit+`"})`) + "$id", want: head},
 		story{name: "deleted by GraphQL", setup: create, writes: see + mutate("deleteRef(input:{refId:$id})") + "$id", want: head},
 		story{name: "committed to", setup: create, writes: "safegh api -X PUT $API/contents/a -f message=Add -f content=YQ== -f branch=topic", want: head},
-		story{name: "deleted with its merge", setup: create + "url=$(gh pr create -H topic -t New -b Text.)", writes: "safegh pr merge $url -R acme/widgets --squash -d", want: head},
+		story{name: "deleted with its merge", setup: create + "url=$(gh pr create -H topic -t New -b Reproducible.)", writes: "safegh pr merge $url -R acme/widgets --squash -d", want: head},
 		story{name: "moved by someone since", writes: "safe" + create + move + "$OTHER", code: 3, want: otherCommit},
-		story{name: "with someone's pull request", writes: "safe" + create + "gh pr create -H topic -t New -b Text.", code: 3, says: "would close", want: head},
+		story{name: "with someone's pull request", writes: "safe" + create + "gh pr create -H topic -t New -b Reproducible.", code: 3, says: "would close", want: head},
 	))
 }
