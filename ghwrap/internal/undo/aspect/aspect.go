@@ -6,7 +6,6 @@
 package aspect
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -47,8 +46,6 @@ type Step struct {
 // A row is all that is known about one aspect.
 type row struct {
 	reach owners.Reach
-	// about names the key of Extra that, if it is set, holds the node to ask about in place of the subject.
-	about string
 	// fields selects what value reads, and context what restore and obstacle need besides.
 	// In both, $item stands for the change's item and $branch for its branch name, as GraphQL strings.
 	fields, context string
@@ -88,8 +85,7 @@ var rows = map[record.Aspect]row{
 // Question asks for all that [Value], [Obstacle] and [Restore] need to know about c.
 func Question(c record.Change) owners.Question {
 	r := rows[c.Aspect]
-	subject := owners.Subject{Node: cmp.Or(c.Extra[r.about], c.Subject)}
-	return r.question(subject, r.fields+" "+r.context, c.Item)
+	return r.question(owners.Subject{Node: c.Subject}, r.fields+" "+r.context, c.Item)
 }
 
 // QuestionAbout asks only for what [Value] needs.

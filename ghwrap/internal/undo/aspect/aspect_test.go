@@ -104,14 +104,10 @@ func TestEachValueReturns(t *testing.T) {
 		w.reach(of(n, record.Milestone, ""), w.NewNode("Milestone", widgets).ID, "")
 		w.reach(of(n, record.Lock, ""), record.On, "SPAM", "")
 	}
-	for _, n := range []*fakegithub.Node{issue, pr, discussion} {
+	for _, n := range []*fakegithub.Node{issue, pr, discussion, thread.Node} {
 		w.reach(of(n, record.RemovedComment, ""), "Anew.")
 	}
-	for conversation, first := range map[*fakegithub.Node]*fakegithub.Node{pr: w.Threads(widgets, 7)[0].Comments[0].Node, discussion: discussion.List("comments")[0]} {
-		reply := of(conversation, record.RemovedComment, "")
-		reply.Extra = map[string]string{"replyTo": first.ID}
-		w.reach(reply, "Anew.")
-	}
+	w.reach(of(discussion.List("comments")[0], record.RemovedComment, ""), "A reply.")
 	w.reach(of(issue, record.State, ""), "CLOSED:NOT_PLANNED", "OPEN", "CLOSED:COMPLETED", "OPEN")
 	w.reach(of(discussion, record.State, ""), "CLOSED:OUTDATED", "OPEN")
 	w.reach(of(pr, record.State, ""), "CLOSED", "OPEN")

@@ -23,7 +23,8 @@ var postedRow = row{
 	context: "...on IssueComment{issue{comments" + lastVoices + "} pullRequest{comments" + lastVoices + "}}" +
 		" ...on DiscussionComment{replies" + lastVoices + " replyTo{replies" + lastVoices + "}}" +
 		" ...on CommitComment{databaseId repository{nameWithOwner} commit{comments" + lastVoices + "}}" +
-		threadsWith(byWhom),
+		" ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){nodes{" +
+		"comments(last:30){nodes{" + byWhom + "}}}}}}",
 	goneIsOff: true,
 	exactness: Partial,
 	value: func(n *node, _ record.Change) (string, error) {
@@ -62,7 +63,12 @@ func hasBeenAnswered(n *node, _ record.Change, own func(string) bool) string {
 func following(n *node) (later []node, isWhole bool) {
 	switch {
 	case n.Reviewed != nil:
-		return n.thread().Comments.after(n.ID)
+		for _, thread := range n.Reviewed.ReviewThreads.Nodes { // a review comment has no field for its thread
+			if later, isIn := thread.Comments.after(n.ID); isIn {
+				return later, true
+			}
+		}
+		return nil, false
 	case n.ReplyTo != nil:
 		return n.ReplyTo.Replies.after(n.ID)
 	case n.Type == discussionComment:
@@ -77,22 +83,3 @@ func following(n *node) (later []node, isWhole bool) {
 }
 
 func isBot(actor *node) bool { return actor != nil && actor.Type == "Bot" }
-
-// threadsWith selects the threads among which a review comment is, since it has no field for its own.
-func threadsWith(commentFields string) string {
-	return " ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){nodes{id" +
-		" comments(last:30){nodes{" + commentFields + "}}}}}}"
-}
-
-// thread returns the thread of a review comment, which is empty if it is not among those read.
-func (n *node) thread() node {
-	if n.Reviewed == nil {
-		return node{}
-	}
-	for _, thread := range n.Reviewed.ReviewThreads.Nodes {
-		if _, isIn := thread.Comments.after(n.ID); isIn {
-			return thread
-		}
-	}
-	return node{}
-}

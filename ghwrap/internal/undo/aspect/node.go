@@ -45,7 +45,7 @@ type node struct {
 	Author, Editor, Actor *node
 
 	Repository, Issue, PullRequest, Commit, Milestone, Project *node
-	Label, Ref, Target, ReplyTo, Source, Reviewed              *node
+	Label, Ref, Target, ReplyTo, Source, Reviewed, Discussion  *node
 
 	Labels, Assignees, SubIssues, Comments, Replies, Reviews, ReviewThreads list
 	TimelineItems, PullRequests, AssociatedPullRequests                     list

@@ -1,30 +1,26 @@
 package aspect
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/internal/record"
 )
 
-const (
-	textFields = "id body viewerDidAuthor"
-	lastTexts  = "(last:100){nodes{" + textFields + "}}"
-)
+const lastTexts = "(last:100){nodes{body viewerDidAuthor}}"
 
 // A deleted comment counts as taken back once the viewer has one with its text in its place.
-// A reply returns to its thread. The first comment of a review thread returns to the conversation.
+// The subject is the conversation, or the thread if one is left.
 var removedCommentRow = row{
-	about: "replyTo",
-	fields: onEach("comments"+lastTexts, issue, pullRequest, discussion) +
-		onEach("replies"+lastTexts, discussionComment) + threadsWith(textFields),
+	fields: onEach("comments"+lastTexts, issue, pullRequest, discussion, reviewThread) +
+		onEach("replies"+lastTexts, discussionComment),
+	context:   onEach("discussion{id}", discussionComment),
 	exactness: Partial,
 	value: func(n *node, c record.Change) (string, error) {
 		isCopy := func(comment node) bool {
 			return comment.ViewerDidAuthor && strings.TrimSpace(comment.Body) == strings.TrimSpace(c.Before)
 		}
-		neighbours := slices.Concat(n.Comments.Nodes, n.Replies.Nodes, n.thread().Comments.Nodes)
+		neighbours := slices.Concat(n.Comments.Nodes, n.Replies.Nodes)
 		if slices.ContainsFunc(neighbours, isCopy) {
 			return c.Before, nil
 		}
@@ -34,24 +30,17 @@ var removedCommentRow = row{
 }
 
 var posts = byType{
-	issue:             {name: "addComment", subject: "subjectId"},
-	pullRequest:       {name: "addComment", subject: "subjectId"},
-	discussion:        {name: "addDiscussionComment", subject: "discussionId"},
-	discussionComment: {name: "addDiscussionComment", subject: "discussionId"},
+	issue:        {name: "addComment", subject: "subjectId"},
+	pullRequest:  {name: "addComment", subject: "subjectId"},
+	discussion:   {name: "addDiscussionComment", subject: "discussionId"},
+	reviewThread: {name: "addPullRequestReviewThreadReply", subject: "pullRequestReviewThreadId"},
 }
 
 func postAnew(n *node, c record.Change) (Step, error) {
 	in, says := input{"body": c.Before}, "post the deleted comment anew, under your name: "+quoted(c.Before)
-	switch n.Type {
-	case reviewComment:
-		thread := n.thread()
-		if thread.ID == "" {
-			return Step{}, errors.New("there are too many comments to find its thread")
-		}
-		in["pullRequestReviewThreadId"] = thread.ID
-		return mutation("addPullRequestReviewThreadReply", in, says), nil
-	case discussionComment:
-		in["replyToId"] = n.ID
+	if n.Discussion != nil {
+		in["discussionId"], in["replyToId"] = n.Discussion.ID, c.Subject
+		return mutation("addDiscussionComment", in, says), nil
 	}
 	return posts.step(n, c, in, says)
 }

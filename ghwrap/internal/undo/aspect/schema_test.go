@@ -59,7 +59,7 @@ func TestStepsFitTheSchema(t *testing.T) {
 		record.Opened:         {types: conversations, befores: []string{""}},
 		record.Reviewed:       {types: []string{review}, befores: []string{""}},
 		record.Merged:         {types: []string{pullRequest}, befores: []string{""}},
-		record.RemovedComment: {types: append([]string{reviewComment, discussionComment}, conversations...), befores: []string{hostile}},
+		record.RemovedComment: {types: append([]string{reviewThread}, conversations...), befores: []string{hostile}},
 		record.RemovedLabel:   {types: []string{"Repository"}, befores: []string{on}, item: hostile},
 	}
 	for a := range rows {
@@ -70,8 +70,7 @@ func TestStepsFitTheSchema(t *testing.T) {
 		for _, typeName := range test.types {
 			for _, before := range test.befores {
 				c := record.Change{Subject: "ID", Aspect: a, Item: test.item, Before: before, After: on}
-				facts := answered(c, `{"__typename":"`+typeName+`","id":"ID","reviewed":{"reviewThreads":{"nodes":[{"id":"T","comments":{"nodes":[{"id":"ID"}]}}]}},`+
-					`"project":{"id":"P"},"repository":{"nameWithOwner":"acme/widgets","label":{"id":"L"}}}`)
+				facts := answered(c, `{"__typename":"`+typeName+`","project":{"id":"P"},"repository":{"nameWithOwner":"acme/widgets","label":{"id":"L"}}}`)
 				step, err := Restore(c, facts)
 				if err = errors.Join(err, check(step)); err != nil {
 					t.Errorf("%s of a %s, to %q: %v", a, typeName, before, err)

@@ -69,9 +69,9 @@ func with(look, jq string, stories ...story) []story {
 
 func TestUndoingComments(t *testing.T) {
 	const (
-first = "It happens on every start."
-see = "safegh api $API/issues/1/comments; "
-)
+		first = "It happens on every start."
+		see   = "safegh api $API/issues/1/comments; "
+	)
 	tell(t, with("issue(number:1){comments(first:9){nodes{body}}}", `[.issue.comments.nodes[].body]|join("|")`,
 		story{name: "gh", writes: "safegh issue comment 1 -b Mine.", says: "partial", want: first},
 		story{name: "REST", writes: "safegh api $API/issues/1/comments -f body=Mine.", want: first},

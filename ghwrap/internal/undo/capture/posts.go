@@ -31,6 +31,17 @@ var linkMarks = map[string]string{
 	"#pullrequestreview-": "PullRequestReview",
 }
 
+// recordedID returns the one ID under which all changes of a thing are recorded. An answer often has
+// only a comment's link, so whatever has such a link goes by the older form of ID, which the link gives.
+func recordedID(id, link string) string {
+	for mark, typeName := range linkMarks {
+		if _, number, _ := strings.Cut(link, mark); write.IsNumber(number) {
+			return write.LegacyID(typeName, number)
+		}
+	}
+	return id
+}
+
 // A candidate is one of the newest things in the place where the step made one.
 type candidate struct {
 	ID, URL, Title, Body string
@@ -63,11 +74,7 @@ func (s *step) made() (t thing) {
 		return t
 	}
 	t = s.madeInAnswer()
-	for mark, typeName := range linkMarks {
-		if _, number, _ := strings.Cut(t.URL, mark); t.ID == "" && write.IsNumber(number) {
-			t.ID = write.LegacyID(typeName, number)
-		}
-	}
+	t.ID = recordedID(t.ID, t.URL)
 	if t.ID == "" {
 		t = s.madeByListing(t.URL)
 	}
@@ -108,8 +115,8 @@ func (s *step) madeByListing(link string) thing {
 		return c.ViewerDidAuthor && sameText(c.Title, deed.Title) && sameText(c.Body, deed.Body)
 	}
 	for _, c := range slices.Backward(newest.Made.Nodes) {
-		if isSame(c) && !s.isTaken(c.ID) {
-			return thing{ID: c.ID, URL: c.URL}
+		if id := recordedID(c.ID, c.URL); isSame(c) && !s.isTaken(id) {
+			return thing{ID: id, URL: c.URL}
 		}
 	}
 	return thing{URL: link}
@@ -175,16 +182,21 @@ func (s *step) removeComment() {
 	}
 	var conversation thing
 	unidentified := s.ask(owners.Question{About: s.about, Of: owners.Conversation, Fields: thingFields}, &conversation)
-	var old struct{ ID, Body string }
-	err := s.ask(owners.Question{About: s.about, Fields: "id ...on Comment{body}"}, &old)
-	thread := s.threadLeftBy(old.ID)
+	var old struct {
+		ID, URL, Body string
+		ReplyTo       struct{ ID string }
+	}
+	const selection = thingFields + " ...on Comment{body} ...on DiscussionComment{replyTo{id}}"
+	err := s.ask(owners.Question{About: s.about, Fields: selection}, &old)
+	thread := cmp.Or(s.threadLeftBy(old.ID), old.ReplyTo.ID)
 	if err != nil || unidentified != nil {
 		s.unknown(record.RemovedComment, unidentified, err)
 		return
 	}
 	s.linkTo(conversation.URL)
 	s.add(record.Change{
-		Subject: cmp.Or(thread, conversation.ID), Aspect: record.RemovedComment, Item: old.ID, Before: old.Body,
+		Subject: cmp.Or(thread, conversation.ID), Aspect: record.RemovedComment,
+		Item: recordedID(old.ID, old.URL), Before: old.Body,
 	})
 }
 
