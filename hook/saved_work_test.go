@@ -227,9 +227,15 @@ func TestWorkThatCannotBeSavedMeetsTheRule(t *testing.T) {
 
 func TestASlowGitMeetsTheRuleBeforeTheDeadline(t *testing.T) {
 	p := newPlace(t)
-	p.bash(uncommittedWork + `mkdir ~/slow; printf '#!/bin/sh\n[ "$1" = status ] && exec sleep 10\nexec "%s" "$@"' "$(command -v git)" >~/slow/git; chmod +x ~/slow/git`)
+	p.bash(uncommittedWork + `mkdir ~/slow
+		printf '#!/bin/sh\n[ "$1" = clean ] && exec sleep 10\nexec "%s" "$@"' "$(command -v git)" >~/slow/git; chmod +x ~/slow/git`)
 	t.Setenv("PATH", p.path("~/slow")+":"+os.Getenv("PATH"))
-	p.expect("warn unsaved-work", "a reset", p.shell("git reset --hard"), "time ran out")
+	p.expect("warn unsaved-work", "a slow clean", p.shell("git clean -fdx; git reset --hard"), "time ran out")
+	p.bash("git reset --hard")
+	p.restore(p.saves()[0])
+	if got := p.bash("cat a"); got != "edited\n" {
+		t.Errorf("the file that there was time for holds %q", got)
+	}
 }
 
 func TestSavedWorkExpires(t *testing.T) {

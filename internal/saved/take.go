@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,14 +19,16 @@ import (
 func Take(ctx context.Context, losses []Loss) (drafts []*Draft, err error) {
 	var surveys []*survey
 	byRoot := map[string]*survey{}
-	for _, loss := range losses {
-		dir, findErr := place(ctx, loss)
+	surveying, cancel := leavingTimeToCopy(ctx)
+	defer cancel()
+	for _, loss := range slices.SortedStableFunc(slices.Values(losses), byWorth) {
+		dir, findErr := place(surveying, loss)
 		err = cmp.Or(err, findErr)
 		root := checkout.Root(dir)
 		if root == "" {
 			continue
 		}
-		g := newGit(ctx, dir)
+		g := newGit(surveying, dir)
 		s := byRoot[root]
 		if s == nil {
 			s = newSurvey(g, root)
@@ -47,6 +50,28 @@ func Take(ctx context.Context, losses []Loss) (drafts []*Draft, err error) {
 		err = errors.New("the hook's time ran out")
 	}
 	return drafts, err
+}
+
+// leavingTimeToCopy ends after two thirds of ctx's time, so that what was found by then can still be copied.
+func leavingTimeToCopy(ctx context.Context) (context.Context, context.CancelFunc) {
+	if deadline, isSet := ctx.Deadline(); isSet {
+		return context.WithTimeout(ctx, time.Until(deadline)*2/3)
+	}
+	return context.WithCancel(ctx)
+}
+
+// byWorth puts cleaning last, and that of ignored files after it, since those can use up the limits.
+func byWorth(a, b Loss) int {
+	rank := func(loss Loss) int {
+		switch {
+		case loss.Clean == nil:
+			return 0
+		case loss.Clean.Ignored, loss.Clean.OnlyIgnored:
+			return 2
+		}
+		return 1
+	}
+	return rank(a) - rank(b)
 }
 
 // place returns the real folder that a loss is in, or "" if there is none yet and so nothing to lose.
