@@ -9,6 +9,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
@@ -58,7 +59,8 @@ type witness struct {
 	memory  *threadMemory
 	threads threadStates // as they were before the write
 	found   *reading     // nil if nothing is kept
-	doubted bool         // its outcome was unknown
+	stored  *record.Record
+	doubted bool // its outcome was unknown
 }
 
 // readFully reads the write, and asks what the gate's lookup has left open.
@@ -128,5 +130,10 @@ func (w *witness) store(e journal.Entry, found *reading) {
 	if origin := w.c.Scope.Origin; origin.Repo != "" {
 		r.Authority.Checkout = origin.Host + "/" + origin.FullName()
 	}
-	_ = record.Put(r, w.c.Scope.Policy.Keep())
+	if reflect.DeepEqual(w.stored, r) { // the answer has told nothing new
+		return
+	}
+	if record.Put(new(*r), w.c.Scope.Policy.Keep()) == nil { // a copy, since Put gives it a version
+		w.stored = r
+	}
 }

@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { scenario.Main(m) }
 
 const (
 	widgets = "acme/widgets"
-	anyID   = "[rules]\nunseen-id = 'off'\nliteral-id = 'off'\n"
+	anyID   = "[rules]\nunseen-id = 'off'\nliteral-id = 'off'\nadmin-action = 'off'\n"
 	rest    = "safegh api repos/acme/widgets/"
 	head    = fakegithub.HeadCommit
 )
@@ -43,7 +43,8 @@ func stored(m *scenario.Machine) string {
 // last returns the newest write's entry and record.
 func last(m *scenario.Machine) (e journal.Entry, r record.Record) {
 	for _, entry := range m.Journal() {
-		if entry.Outcome != journal.Warned && !entry.Time.Before(e.Time) {
+		isEmptyEdit := entry.Change == "" && e.Change != "" // gh sends one beside a change of assignees
+		if entry.Outcome != journal.Warned && !isEmptyEdit {
 			e = entry
 		}
 	}
@@ -100,6 +101,9 @@ func (w want) check(m *scenario.Machine, _ scenario.Result) {
 		if slices.Contains([]record.Aspect{record.SubIssue, record.ProjectField, record.RemovedComment}, c.Aspect) {
 			item = "" // an ID
 		}
+		if c.Aspect == record.Milestone {
+			c.Before, c.After = isSet(c.Before), isSet(c.After)
+		}
 		changes = append(changes, fmt.Sprintf("%s %s>%s", strings.TrimSpace(string(c.Aspect)+" "+item), c.Before, c.After))
 		if c.Subject == "" || !strings.HasPrefix(c.Where, "acme") {
 			m.T.Errorf("a change has no subject: %+v", c)
@@ -117,6 +121,13 @@ func (w want) check(m *scenario.Machine, _ scenario.Result) {
 	if n := lookups(m); w.lookups > 0 && n > w.lookups {
 		m.T.Errorf("it took %d lookups", n)
 	}
+}
+
+func isSet(id string) string {
+	if id == "" {
+		return ""
+	}
+	return "set"
 }
 
 // lookups counts the gate's own queries, whose fragments and aliases no other has.
@@ -181,8 +192,16 @@ func TestOtherCommands(t *testing.T) {
 		{line: "safegh label delete enhancement --yes", changes: one("removed-label enhancement true>")},
 		{line: "safegh issue delete 2 --yes", impossible: "deleted issue"},
 		{
-			before: rest + "milestones -f title=v2 && safegh issue edit 2 -m v2", line: "safegh issue edit 2 --remove-milestone >/dev/null; safegh issue edit 2 --remove-milestone",
+			before: rest + "milestones -f title=v2 && safegh issue edit 2 -m v2", line: "safegh issue edit 2 --remove-milestone",
+			changes: one("milestone set>"), says: `milestone: "v2" → ""`,
 		},
+		{before: rest + "milestones -f title=v2", line: rest + "issues/2 -F milestone=1", changes: one("milestone >set")},
+		{before: rest + "milestones -f title=v2", line: rest + "milestones/1 -f title=v3", changes: one("title v2>v3")},
+		{line: "safegh release edit v1.0.0 --notes 'The first.'", changes: one("body >The first.")},
+		{line: "safegh pr create --head feature/x --base release -t Port -b 'Ports it.'", changes: one("opened >true"), link: "/pull/11"},
+		{line: "safegh project item-edit --id $ITEM --project-id $PROJECT --field-id $FIELD --text Soon", changes: one(`project-field >{"text":"Soon"}`)},
+		{line: "safegh repo edit --visibility private --accept-visibility-change-consequences", impossible: "visibility"},
+		{line: "safegh secret set KEY -b hunter2hunter2", impossible: "secret"},
 	})
 }
 
@@ -205,6 +224,7 @@ func TestREST(t *testing.T) {
 		{line: rest + "issues/comments/$NOTE_NUMBER -X DELETE", changes: one("removed-comment It happens on every start.>"), link: "/issues/1"},
 		{line: rest + "git/refs -f ref=refs/heads/new -f sha=" + head, changes: one("ref refs/heads/new >" + head)},
 		{before: rest + "git/refs -f ref=refs/heads/a/b -f sha=" + head, line: rest + "git/refs/heads%2Fa%2Fb -X DELETE", changes: one("ref refs/heads/a/b " + head + ">")},
+		{line: rest + "pulls/comments/$OWN_THREAD_COMMENT -X DELETE", changes: one("removed-comment Possible nil dereference: `w` is nil when the name is not cached.>")},
 		{line: rest + "pulls/7/merge -X PUT", changes: one("merged >true")},
 		{line: rest + "dispatches -f event_type=build", impossible: "dispatched workflow"},
 		{line: rest + "issues/99 -f title=New", code: 1},
@@ -260,14 +280,14 @@ func TestWhatIsStored(t *testing.T) {
 	const edit = "safegh issue comment 1 --edit-last -b 'It happens with a key, on every start.'"
 	key := "ghp_" + strings.Repeat("aB3dE6gH9", 4)
 	scenario.Run(t, []scenario.Case{
-		{Name: "both sides of an edit", Line: edit, Writes: "updateIssueComment acme/widgets#1", Then: func(m *scenario.Machine, _ scenario.Result) {
+		{Name: "both sides of an edit", Line: edit, Writes: "updateIssueComment", Then: func(m *scenario.Machine, _ scenario.Result) {
 			_, r := last(m)
 			if len(r.Texts) != 1 || r.Texts[0].Before == nil || *r.Texts[0].Before != "It happens on every start." {
 				m.T.Errorf("got %+v", r.Texts)
 			}
 		}},
 		{
-			Name: "no credential from the earlier text", Line: edit, Writes: "updateIssueComment acme/widgets#1",
+			Name: "no credential from the earlier text", Line: edit, Writes: "updateIssueComment",
 			Setup: func(m *scenario.Machine) {
 				m.GitHub.Issue(widgets, 1).List("comments")[0].Set("body", "It happens with "+key)
 			},
@@ -278,7 +298,7 @@ func TestWhatIsStored(t *testing.T) {
 		},
 		{
 			Name: "nothing under keep = 0", Policy: "keep = 0", Line: "safegh issue edit 2 -t New --add-label bug",
-			Writes: "addLabelsToLabelable acme/widgets#2, updateIssue acme/widgets#2",
+			Writes: "addLabelsToLabelable updateIssue",
 			Then: func(m *scenario.Machine, _ scenario.Result) {
 				if e, _ := last(m); stored(m) != "" || e.Change != "" || !strings.HasSuffix(e.URL, "/issues/2") {
 					m.T.Errorf("got %+v and %s", e, stored(m))
@@ -286,7 +306,7 @@ func TestWhatIsStored(t *testing.T) {
 			},
 		},
 		{
-			Name: "a store that cannot be written fails nothing", Line: "safegh issue close 2", Writes: "closeIssue acme/widgets#2",
+			Name: "a store that cannot be written fails nothing", Line: "safegh issue close 2", Writes: "closeIssue",
 			Setup: func(m *scenario.Machine) { m.Write(recordsFolder(m), "not a folder") },
 		},
 	})
@@ -294,7 +314,7 @@ func TestWhatIsStored(t *testing.T) {
 
 func TestTheBrokerKeepsTheChange(t *testing.T) {
 	scenario.RunBrokered(t, []scenario.Case{{
-		Line: "safegh issue edit 2 --add-label bug", Writes: "addLabelsToLabelable acme/widgets#2",
+		Line: "safegh issue edit 2 --add-label bug", Writes: "addLabelsToLabelable",
 		Then: func(m *scenario.Machine, _ scenario.Result) {
 			if entries := m.BrokersJournal(); len(entries) != 1 || entries[0].Change != "+bug" {
 				m.T.Errorf("got %+v", entries)
