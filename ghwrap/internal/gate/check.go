@@ -21,6 +21,8 @@ type Check struct {
 	Asks func(*Case) []owners.Question
 	// Learn, if set, is for the rare question that depends on an earlier answer.
 	Learn func(context.Context, *Case, Source)
+	// Expects, if set, adds questions to the lookup of [Gate.Expect], and returns what takes their answers.
+	Expects func(scope owners.Scope, ids []string) ([]owners.Question, func(owners.Facts))
 	// Claim stands in place of Rule for a check that keeps something of a write, and so has to
 	// learn what became of it. It is called only if no earlier check has refused.
 	Claim func(context.Context, *Case, Source) Claim

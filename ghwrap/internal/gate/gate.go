@@ -153,7 +153,7 @@ func (g *Gate) Expect(ctx context.Context, site login.Site, token string, ids []
 		targets = append(targets, write.Viewer)
 	}
 	resolver := g.resolver(site, "token "+token)
-	known := &Case{Scope: scope, Facts: resolver.Facts(ctx, targets)}
+	known := &Case{Scope: scope, Facts: g.expected(ctx, resolver, scope, targets, ids)}
 	known.Scope.Viewer = known.Facts.Places[write.Viewer]
 	if origin, ok := originOn(site, scope); ok {
 		known.Scope.Live = new(known.Facts.Places[origin])
@@ -169,6 +169,25 @@ func (g *Gate) Expect(ctx context.Context, site login.Site, token string, ids []
 	if len(parts) > 0 {
 		resolver.Facts(ctx, append(parts, write.Viewer))
 	}
+}
+
+// expected looks targets up, along with what the checks will want to know of the nodes.
+func (g *Gate) expected(
+	ctx context.Context, resolver *owners.Resolver, scope owners.Scope, targets []owners.Target, ids []string,
+) owners.Facts {
+	var questions []owners.Question
+	var takers []func(owners.Facts)
+	for _, check := range g.config.Checks {
+		if check.Expects != nil {
+			more, take := check.Expects(scope, ids)
+			questions, takers = append(questions, more...), append(takers, take)
+		}
+	}
+	facts := resolver.Facts(ctx, targets, questions...)
+	for _, take := range takers {
+		take(facts)
+	}
+	return facts
 }
 
 // resolver returns the one that asks with a credential, and so sees what a write with it would reach.

@@ -45,7 +45,7 @@ func Check() gate.Check {
 		}
 		return gate.Claim{Witness: w, Settle: w.settle}
 	}
-	return gate.Check{Asks: asks, Claim: claim}
+	return gate.Check{Asks: asks, Expects: threads.expect, Claim: claim}
 }
 
 func isKept(c *gate.Case) bool {

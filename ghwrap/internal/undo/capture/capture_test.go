@@ -42,7 +42,9 @@ func stored(m *scenario.Machine) string {
 
 // last returns the newest write's entry and record.
 func last(m *scenario.Machine) (e journal.Entry, r record.Record) {
-	for _, entry := range m.Journal() {
+	entries := m.Journal()
+	slices.SortStableFunc(entries, func(a, b journal.Entry) int { return a.Time.Compare(b.Time) })
+	for _, entry := range entries {
 		isEmptyEdit := entry.Change == "" && e.Change != "" // gh sends one beside a change of assignees
 		if entry.Outcome != journal.Warned && !isEmptyEdit {
 			e = entry
@@ -65,6 +67,7 @@ func mutate(mutations string) string {
 // nameNodes puts IDs into the variables that the lines use.
 func nameNodes(m *scenario.Machine) {
 	gh := m.GitHub
+	gh.AddToken(fakegithub.Token, "repo", "read:org", "project")
 	m.Setenv("ONE", gh.Issue(widgets, 1).ID)
 	m.Setenv("TWO", gh.Issue(widgets, 2).ID)
 	m.Setenv("TWO_NUMBER", fmt.Sprint(gh.Issue(widgets, 2).DatabaseID))

@@ -168,6 +168,11 @@ func (s *step) patchConversation() {
 
 func (s *step) patchRelease() {
 	s.editTexts()
+	var old struct{ TagName string }
+	err := s.ask(owners.Question{About: s.about, Fields: "...on Release{tagName}"}, &old)
+	if err == nil && s.input.text("tag_name") == old.TagName { // gh repeats it in every edit
+		delete(s.input, "tag_name")
+	}
 	s.otherFields("name body")
 }
 

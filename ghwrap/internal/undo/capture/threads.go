@@ -48,25 +48,51 @@ func (m *threadMemory) keep(seen threadStates, changed []string) {
 const threadFields = "...on PullRequest{reviewThreads(first:100){nodes{id isResolved}}" +
 	" newest:reviewThreads(last:100){nodes{id isResolved}}}"
 
+func threadQuestion(about owners.Subject) owners.Question {
+	return owners.Question{About: about, Of: owners.Conversation, Fields: threadFields}
+}
+
+type threadListing struct {
+	ReviewThreads, Newest struct {
+		Nodes []struct {
+			ID         string
+			IsResolved bool
+		}
+	}
+}
+
+func (l threadListing) states() threadStates {
+	states := threadStates{}
+	for _, thread := range slices.Concat(l.ReviewThreads.Nodes, l.Newest.Nodes) {
+		states[thread.ID] = thread.IsResolved
+	}
+	return states
+}
+
+// expect has the lookup for a batch of writes, which are all on one pull request, list its threads.
+func (m *threadMemory) expect(scope owners.Scope, ids []string) ([]owners.Question, func(owners.Facts)) {
+	if len(ids) == 0 || scope.Policy.Keep() == 0 {
+		return nil, func(owners.Facts) {}
+	}
+	q := threadQuestion(owners.Subject{Node: ids[0]})
+	return []owners.Question{q}, func(facts owners.Facts) {
+		var pr threadListing
+		if facts.Answer(q, &pr) == nil {
+			m.keep(pr.states(), nil)
+		}
+	}
+}
+
 // threadState returns whether the step's thread is resolved, if its pull request lists it.
 func (s *step) threadState() (resolved, listed bool, err error) {
 	if resolved, listed = s.threads[s.about.Node]; listed {
 		return resolved, true, nil
 	}
-	var pr struct {
-		ReviewThreads, Newest struct {
-			Nodes []struct {
-				ID         string
-				IsResolved bool
-			}
-		}
-	}
-	if err := s.ask(owners.Question{About: s.about, Of: owners.Conversation, Fields: threadFields}, &pr); err != nil {
+	var pr threadListing
+	if err := s.ask(threadQuestion(s.about), &pr); err != nil {
 		return false, false, err
 	}
-	for _, thread := range slices.Concat(pr.ReviewThreads.Nodes, pr.Newest.Nodes) {
-		s.seenThreads[thread.ID] = thread.IsResolved
-	}
+	maps.Copy(s.seenThreads, pr.states())
 	resolved, listed = s.seenThreads[s.about.Node]
 	return resolved, listed, nil
 }
