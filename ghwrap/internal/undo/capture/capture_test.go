@@ -191,7 +191,10 @@ func TestOtherCommands(t *testing.T) {
 		{line: "safegh issue edit 2 --add-assignee mona", changes: one("assignee mona >true"), says: "+@mona"},
 		{line: "safegh issue lock 1 -r too_heated", changes: one("lock >TOO_HEATED")},
 		{line: "safegh issue pin 1", changes: one("pin >true")},
-		{line: "safegh issue comment 1 --edit-last -b 'It happens on every start, still.'", changes: one("body It happens on every start.>It happens on every start, still.")},
+		{
+			line:    "safegh issue comment 1 --edit-last -b 'It happens on every start, still.'",
+			changes: one("body It happens on every start.>It happens on every start, still."),
+		},
 		{line: "safegh label delete enhancement --yes", changes: one("removed-label enhancement true>")},
 		{line: "safegh issue delete 2 --yes", impossible: "deleted issue"},
 		{
@@ -226,8 +229,14 @@ func TestREST(t *testing.T) {
 		{line: rest + "issues/1/sub_issues -F sub_issue_id=$TWO_NUMBER", changes: one("sub-issue >true")},
 		{line: rest + "issues/comments/$NOTE_NUMBER -X DELETE", changes: one("removed-comment It happens on every start.>"), link: "/issues/1"},
 		{line: rest + "git/refs -f ref=refs/heads/new -f sha=" + head, changes: one("ref refs/heads/new >" + head)},
-		{before: rest + "git/refs -f ref=refs/heads/a/b -f sha=" + head, line: rest + "git/refs/heads%2Fa%2Fb -X DELETE", changes: one("ref refs/heads/a/b " + head + ">")},
-		{line: rest + "pulls/comments/$OWN_THREAD_COMMENT -X DELETE", changes: one("removed-comment Possible nil dereference: `w` is nil when the name is not cached.>")},
+		{
+			before: rest + "git/refs -f ref=refs/heads/a/b -f sha=" + head, line: rest + "git/refs/heads%2Fa%2Fb -X DELETE",
+			changes: one("ref refs/heads/a/b " + head + ">"),
+		},
+		{
+			line:    rest + "pulls/comments/$OWN_THREAD_COMMENT -X DELETE",
+			changes: one("removed-comment Possible nil dereference: `w` is nil when the name is not cached.>"),
+		},
 		{line: rest + "pulls/7/merge -X PUT", changes: one("merged >true")},
 		{line: rest + "dispatches -f event_type=build", impossible: "dispatched workflow"},
 		{line: rest + "issues/99 -f title=New", code: 1},

@@ -28,7 +28,8 @@ func (s *step) refNamed(name string) (record.Change, error) {
 		ID  string
 		Ref ref
 	}
-	err := s.ask(owners.Question{About: s.about, Of: owners.Home, Fields: "id ref:" + field + "{" + refFields + "}"}, &home)
+	selection := "id ref:" + field + "{" + refFields + "}"
+	err := s.ask(owners.Question{About: s.about, Of: owners.Home, Fields: selection}, &home)
 	name = cmp.Or(name, home.Ref.Prefix+home.Ref.Name)
 	return record.Change{Subject: home.ID, Aspect: record.Ref, Item: name, Before: home.Ref.Target.OID}, err
 }

@@ -190,7 +190,8 @@ func (s *step) patchMilestone() {
 		s.add(record.Change{Subject: old.ID, Aspect: record.Title, Before: old.Title, After: s.input.text("title")})
 	}
 	if s.input.has("description") {
-		s.add(record.Change{Subject: old.ID, Aspect: record.Body, Before: old.Description, After: s.input.text("description")})
+		after := s.input.text("description")
+		s.add(record.Change{Subject: old.ID, Aspect: record.Body, Before: old.Description, After: after})
 	}
 	s.linkTo(old.URL)
 	s.otherFields("title description")
