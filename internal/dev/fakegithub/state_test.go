@@ -22,14 +22,26 @@ func (c *client) inWidgets(selection string) string {
 
 func TestGraphQLTakesBackWhatRESTWrote(t *testing.T) {
 	for _, tc := range []struct{ method, path, body, read, changed, inverse, input string }{
-		{"POST", "/issues/2/labels", `["bug"]`, "issue(number:2){labels(first:9){nodes{name}}}", `"bug"`, "removeLabelsFromLabelable", "labelableId:ISSUE,labelIds:[BUG]"},
-		{"POST", "/issues/2/assignees", `{"assignees":["mona"]}`, "issue(number:2){assignees(first:9){nodes{login}}}", `"mona"`, "updateIssue", "id:ISSUE,assigneeIds:[]"},
+		{
+			"POST", "/issues/2/labels", `["bug"]`, "issue(number:2){labels(first:9){nodes{name}}}", `"bug"`,
+			"removeLabelsFromLabelable", "labelableId:ISSUE,labelIds:[BUG]",
+		},
+		{
+			"POST", "/issues/2/assignees", `{"assignees":["mona"]}`, "issue(number:2){assignees(first:9){nodes{login}}}", `"mona"`,
+			"updateIssue", "id:ISSUE,assigneeIds:[]",
+		},
 		{"PATCH", "/issues/2", `{"milestone":1}`, "issue(number:2){milestone{title}}", `"v1"`, "updateIssue", "id:ISSUE,milestoneId:null"},
 		{"PATCH", "/issues/2", `{"state":"closed"}`, "issue(number:2){state}", "CLOSED", "reopenIssue", "issueId:ISSUE"},
 		{"PATCH", "/pulls/7", `{"base":"release"}`, "pullRequest(number:7){baseRef{name}}", "release", "updatePullRequest", `pullRequestId:PULL,baseRefName:"main"`},
 		{"PUT", "/issues/2/lock", `{"lock_reason":"too heated"}`, "issue(number:2){locked activeLockReason}", "TOO_HEATED", "unlockLockable", "lockableId:ISSUE"},
-		{"POST", "/issues/2/reactions", `{"content":"+1"}`, "issue(number:2){reactionGroups{viewerHasReacted}}", "true", "removeReaction", "subjectId:ISSUE,content:THUMBS_UP"},
-		{"POST", "/issues/2/sub_issues", `{"sub_issue_id":NUMBER}`, "issue(number:1){parent{number}}", `"number":2`, "removeSubIssue", "issueId:ISSUE,subIssueId:CHILD"},
+		{
+			"POST", "/issues/2/reactions", `{"content":"+1"}`, "issue(number:2){reactionGroups{viewerHasReacted}}", "true",
+			"removeReaction", "subjectId:ISSUE,content:THUMBS_UP",
+		},
+		{
+			"POST", "/issues/2/sub_issues", `{"sub_issue_id":NUMBER}`, "issue(number:1){parent{number}}", `"number":2`,
+			"removeSubIssue", "issueId:ISSUE,subIssueId:CHILD",
+		},
 		{"DELETE", "/labels/bug", "", `label(name:"bug"){color}`, "null", "createLabel", `repositoryId:REPO,name:"bug",color:"d73a4a"`},
 		{
 			"DELETE", "/git/refs/heads/feature/x", "", `ref(qualifiedName:"refs/heads/feature/x"){target{oid}}`, "null",
