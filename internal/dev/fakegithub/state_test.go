@@ -113,3 +113,10 @@ func TestProjectFieldValues(t *testing.T) {
 	c.mutate("clearProjectV2ItemFieldValue", where)
 	contains(t, c.query(read, nil), `"fieldValueByName":null`)
 }
+
+func TestClosingAgainKeepsTheReason(t *testing.T) {
+	c := start(t)
+	c.rest("PATCH", widgetsAPI+"/issues/2", `{"state":"closed","state_reason":"not_planned"}`)
+	c.rest("PATCH", widgetsAPI+"/issues/2", `{"state":"closed"}`)
+	contains(t, c.inWidgets("issue(number:2){stateReason}"), "NOT_PLANNED")
+}

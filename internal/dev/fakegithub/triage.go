@@ -49,8 +49,10 @@ func setState(n *Node, state, reason string) {
 	switch {
 	case state == "OPEN" && n.text("state") != "OPEN":
 		n.update(fields{"state": state, "closedAt": nil, "stateReason": "REOPENED"})
-	case state == "CLOSED":
+	case state == "CLOSED" && n.text("state") != "CLOSED":
 		n.update(fields{"state": state, "closedAt": now(), "stateReason": cmp.Or(reason, "COMPLETED")})
+	case state == "CLOSED" && reason != "":
+		n.fields["stateReason"] = reason
 	}
 }
 
