@@ -112,7 +112,11 @@ func TestUndoingWhatWasOpened(t *testing.T) {
 	tell(t, with("issues(last:1){nodes{title state}}", `.issues.nodes[0]|.title+" "+.state`,
 		story{name: "gh", writes: create, says: "partial", want: "New CLOSED"},
 		story{name: "REST", writes: "safegh api $API/issues -f title=New", want: "New CLOSED"},
-		story{name: "and worked on", writes: "url=$(" + create + "); safegh issue edit $url -t Newer --add-label bug; safegh issue comment $url -b More.", want: "New CLOSED"},
+		story{
+			name:   "and worked on",
+			writes: "url=$(" + create + "); safegh issue edit $url -t Newer --add-label bug; safegh issue comment $url -b More.",
+			want:   "New CLOSED",
+		},
 		story{name: "answered", writes: create, meanwhile: answers(11), code: 3, says: "hubot has answered it", want: "New OPEN"},
 	))
 	const branch = "safegh api $API/git/refs -f ref=refs/heads/topic -f sha=$OTHER; "
@@ -139,7 +143,11 @@ func TestUndoingMerges(t *testing.T) {
 		story{name: "gh", writes: "safegh pr merge 7 --squash", says: "reverts", want: "1"},
 		story{name: "REST", writes: "safegh api -X PUT $API/pulls/7/merge", want: "1"},
 		story{name: "GraphQL", writes: scenario.SeeOwn + "; " + mutate("mergePullRequest(input:{pullRequestId:$id})") + "$OWN_PR", want: "1"},
-		story{name: "reverted by hand", writes: "safegh pr merge 7 --squash; " + strings.TrimPrefix(mutate("revertPullRequest(input:{pullRequestId:$id})"), "safe") + "$OWN_PR", want: "1"},
+		story{
+			name:   "reverted by hand",
+			writes: "safegh pr merge 7 --squash; " + strings.TrimPrefix(mutate("revertPullRequest(input:{pullRequestId:$id})"), "safe") + "$OWN_PR",
+			want:   "1",
+		},
 		story{
 			name: "auto-merge that has fired", writes: "safegh pr merge 8 --auto --squash",
 			meanwhile: func(m *scenario.Machine) { m.GitHub.PullRequest(widgets, 8).Set("state", "MERGED") },
@@ -152,7 +160,10 @@ func TestUndoingADeletedLabel(t *testing.T) {
 	tell(t, with(`label(name:"bug"){color issues(first:9){totalCount}}`, `.label|"\(.color) \(.issues.totalCount)"`,
 		story{name: "gh", writes: "safegh label delete bug --yes", says: "anew", want: "d73a4a 0"},
 		story{name: "taken off first", writes: "safegh issue edit 1 --remove-label bug; safegh label delete bug --yes", want: "d73a4a 1"},
-		story{name: "deleted by someone else", writes: "safegh issue edit 1 --remove-label bug; gh label delete bug --yes", code: 3, says: "no longer exists", want: "null null"},
+		story{
+			name: "deleted by someone else", writes: "safegh issue edit 1 --remove-label bug; gh label delete bug --yes",
+			code: 3, says: "no longer exists", want: "null null",
+		},
 	))
 }
 
@@ -160,8 +171,9 @@ func TestUndoingRefs(t *testing.T) {
 	const (
 		create = "gh api $API/git/refs -f ref=refs/heads/topic -f sha=$HEAD; "
 		move   = "gh api -X PATCH $API/git/refs/heads/topic -F force=true -f sha="
-		see    = `id=$(safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){ref(qualifiedName:"refs/heads/topic"){id}}}' --jq .data.repository.ref.id); `
-		head   = fakegithub.HeadCommit
+		see    = `id=$(safegh api graphql -f query='{repository(owner:"acme",name:"widgets"){ref(qualifiedName:"refs/heads/topic"){id}}}'` +
+			` --jq .data.repository.ref.id); `
+		head = fakegithub.HeadCommit
 	)
 	tell(t, with(`ref(qualifiedName:"refs/heads/topic"){target{oid}}`, `.ref.target.oid // "none"`,
 		story{name: "created", writes: "safe" + create, says: "exact", want: "none"},
@@ -171,8 +183,15 @@ func TestUndoingRefs(t *testing.T) {
 		story{name: "moved by GraphQL", setup: create, writes: see + mutate(`updateRef(input:{refId:$id,force:true,oid:"`+otherCommit+`"})`) + "$id", want: head},
 		story{name: "deleted by GraphQL", setup: create, writes: see + mutate("deleteRef(input:{refId:$id})") + "$id", want: head},
 		story{name: "committed to", setup: create, writes: "safegh api -X PUT $API/contents/a -f message=Add -f content=YQ== -f branch=topic", want: head},
-		story{name: "deleted with its merge", setup: create + "url=$(gh pr create -H topic -t New -b Reproducible.)", writes: "safegh pr merge $url -R acme/widgets --squash -d", want: head},
+		story{
+			name: "deleted with its merge", setup: create + "url=$(gh pr create -H topic -t New -b Reproducible.)",
+			writes: "safegh pr merge $url -R acme/widgets --squash -d",
+			want:   head,
+		},
 		story{name: "moved by someone since", writes: "safe" + create + move + "$OTHER", code: 3, want: otherCommit},
-		story{name: "with someone's pull request", writes: "safe" + create + "gh pr create -H topic -t New -b Reproducible.", code: 3, says: "would close", want: head},
+		story{
+			name: "with someone's pull request", writes: "safe" + create + "gh pr create -H topic -t New -b Reproducible.",
+			code: 3, says: "would close", want: head,
+		},
 	))
 }
