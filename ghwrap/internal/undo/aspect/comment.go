@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	byWhom     = "__typename id databaseId viewerDidAuthor author{__typename login}"
+	byWhom     = "id viewerDidAuthor author{__typename login}"
 	lastVoices = "(last:100){totalCount nodes{" + byWhom + "}}"
 	tooMany    = "there are too many comments to be sure that nobody has answered it"
 )
@@ -49,7 +49,7 @@ func hasBeenAnswered(n *node, _ record.Change, own func(string) bool) string {
 	for _, comment := range later {
 		// In a thread everything is a reply. Elsewhere, a bot's report answers nobody.
 		isReply := isThread || !isBot(comment.Author)
-		if isReply && !comment.isAmong(own) {
+		if isReply && !own(comment.ID) {
 			return who(comment.Author) + " has answered it"
 		}
 	}

@@ -3,10 +3,8 @@ package aspect
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -84,11 +82,6 @@ func (l list) has(matches func(node) bool) (string, error) {
 func (l list) after(id string) ([]node, bool) {
 	at := slices.IndexFunc(l.Nodes, func(n node) bool { return n.ID == id })
 	return l.Nodes[at+1:], at >= 0
-}
-
-// isAmong reports whether own knows a comment by either form of its ID.
-func (n *node) isAmong(own func(nodeID string) bool) bool {
-	return own(n.ID) || own(write.LegacyID(n.Type, strconv.FormatInt(n.DatabaseID, 10)))
 }
 
 // restPath returns a REST path in the node's repository.

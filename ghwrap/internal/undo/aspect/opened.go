@@ -50,7 +50,7 @@ func hasBeenTakenUp(n *node, c record.Change, own func(string) bool) string {
 	// GitHub makes a review around each reply in a thread, so own does not know all of the viewer's.
 	reviews := slices.DeleteFunc(n.Reviews.Nodes, func(r node) bool { return r.ViewerDidAuthor })
 	for _, voice := range slices.Concat(n.Comments.Nodes, reviews) {
-		if !voice.isAmong(own) && !isBot(voice.Author) {
+		if !own(voice.ID) && !isBot(voice.Author) {
 			return who(voice.Author) + " has answered it"
 		}
 	}

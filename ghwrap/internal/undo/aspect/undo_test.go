@@ -97,7 +97,8 @@ func TestUndoingComments(t *testing.T) {
 }
 
 func TestUndoingReplies(t *testing.T) {
-	tell(t, with("pullRequest(number:7){reviewThreads(first:1){nodes{comments(first:9){totalCount}}}}", ".pullRequest.reviewThreads.nodes[0].comments.totalCount",
+	tell(t, with("pullRequest(number:7){reviewThreads(first:1){nodes{comments(first:9){totalCount}}}}",
+		".pullRequest.reviewThreads.nodes[0].comments.totalCount",
 		story{name: "GraphQL", writes: scenario.SeeOwn + "; " + scenario.ReplyTo + "$OWN_THREAD", want: "1"},
 		story{name: "REST", writes: "safegh api $API/pulls/7/comments/$OWN_THREAD_COMMENT/replies -f body=Done.", want: "1"},
 		story{

@@ -31,17 +31,6 @@ var linkMarks = map[string]string{
 	"#pullrequestreview-": "PullRequestReview",
 }
 
-// recordedID returns the one ID under which all changes of a thing are recorded. An answer often has
-// only a comment's link, so whatever has such a link goes by the older form of ID, which the link gives.
-func recordedID(id, link string) string {
-	for mark, typeName := range linkMarks {
-		if _, number, _ := strings.Cut(link, mark); write.IsNumber(number) {
-			return write.LegacyID(typeName, number)
-		}
-	}
-	return id
-}
-
 // A candidate is one of the newest things in the place where the step made one.
 type candidate struct {
 	ID, URL, Title, Body string
@@ -74,7 +63,11 @@ func (s *step) made() (t thing) {
 		return t
 	}
 	t = s.madeInAnswer()
-	t.ID = recordedID(t.ID, t.URL)
+	for mark, typeName := range linkMarks {
+		if _, number, _ := strings.Cut(t.URL, mark); t.ID == "" && write.IsNumber(number) {
+			t.ID = write.LegacyID(typeName, number)
+		}
+	}
 	if t.ID == "" {
 		t = s.madeByListing(t.URL)
 	}
@@ -115,8 +108,8 @@ func (s *step) madeByListing(link string) thing {
 		return c.ViewerDidAuthor && sameText(c.Title, deed.Title) && sameText(c.Body, deed.Body)
 	}
 	for _, c := range slices.Backward(newest.Made.Nodes) {
-		if id := recordedID(c.ID, c.URL); isSame(c) && !s.isTaken(id) {
-			return thing{ID: id, URL: c.URL}
+		if isSame(c) && !s.isTaken(c.ID) {
+			return thing{ID: c.ID, URL: c.URL}
 		}
 	}
 	return thing{URL: link}
@@ -183,10 +176,10 @@ func (s *step) removeComment() {
 	var conversation thing
 	unidentified := s.ask(owners.Question{About: s.about, Of: owners.Conversation, Fields: thingFields}, &conversation)
 	var old struct {
-		ID, URL, Body string
-		ReplyTo       struct{ ID string }
+		ID, Body string
+		ReplyTo  struct{ ID string }
 	}
-	const selection = thingFields + " ...on Comment{body} ...on DiscussionComment{replyTo{id}}"
+	const selection = "id ...on Comment{body} ...on DiscussionComment{replyTo{id}}"
 	err := s.ask(owners.Question{About: s.about, Fields: selection}, &old)
 	thread := cmp.Or(s.threadLeftBy(old.ID), old.ReplyTo.ID)
 	if err != nil || unidentified != nil {
@@ -195,8 +188,7 @@ func (s *step) removeComment() {
 	}
 	s.linkTo(conversation.URL)
 	s.add(record.Change{
-		Subject: cmp.Or(thread, conversation.ID), Aspect: record.RemovedComment,
-		Item: recordedID(old.ID, old.URL), Before: old.Body,
+		Subject: cmp.Or(thread, conversation.ID), Aspect: record.RemovedComment, Item: old.ID, Before: old.Body,
 	})
 }
 

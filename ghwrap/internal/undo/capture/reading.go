@@ -105,7 +105,6 @@ const thingFields = "__typename id ...on Issue{url} ...on PullRequest{url} ...on
 // subject identifies what the step is done to, which is also where its link leads.
 func (s *step) subject() (t thing, err error) {
 	err = s.ask(owners.Question{About: s.about, Fields: thingFields}, &t)
-	t.ID = recordedID(t.ID, t.URL)
 	s.linkTo(t.URL)
 	return t, err
 }
