@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/safegh/safegh/internal/agentenv"
+	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/printable"
@@ -199,6 +200,9 @@ func (u *undoing) carryOut(ctx context.Context, request takeback.Request, plan t
 		steps[i] = steps[i].With(takeback.Needless, "") // unless it is among those below, another undo has taken it
 	}
 	for _, step := range ended.Steps {
+		if step.Logged != nil && connect.Socket() != "" {
+			u.local.copyEntry(*step.Logged)
+		}
 		if i, isAgreed := waiting[step.Key]; isAgreed {
 			steps[i] = step
 		}

@@ -44,6 +44,17 @@ func (l localWork) brokersID(id string) string {
 	return id
 }
 
+// copyEntry puts a step that the broker has taken into this user's journal, like any write through it.
+func (l localWork) copyEntry(e journal.Entry) {
+	e.BrokerID, e.ID, e.UID = e.ID, "", nil
+	for i, id := range e.Undoes {
+		if at := slices.IndexFunc(l.writes, func(write journal.Entry) bool { return write.BrokerID == id }); at >= 0 {
+			e.Undoes[i] = l.writes[at].ID
+		}
+	}
+	_ = journal.Append(&e) // the broker's journal is the one that counts
+}
+
 func (l localWork) asBrokers(request takeback.Request) takeback.Request {
 	request.IDs = slices.Clone(request.IDs)
 	for i, id := range request.IDs {

@@ -47,6 +47,8 @@ type Step struct {
 	// Reason says why the step is skipped, has failed or is not needed. A refusal's has several lines.
 	Reason string `json:"reason,omitempty"`
 	URL    string `json:"url,omitempty"`
+	// Logged is the entry of the step's own write, once that has been to the gate.
+	Logged *journal.Entry `json:"logged,omitempty"`
 }
 
 // Exactness says how much of a write a step takes back.

@@ -100,6 +100,9 @@ func (j *job) send(ctx context.Context, s *step, found verdict) takeback.Step {
 	config.Store, config.Scope = stepStore{Store: config.Store, step: s}, s.widen(config.Scope)
 	resp, sent, err := gate.New(config).Do(write.Read(req, []login.Site{s.site}))
 	closeBody(resp)
+	if sent != nil {
+		found.Logged = &sent.Entry
+	}
 	switch {
 	case sent == nil && err != nil:
 		return found.With(takeback.Failed, err.Error())

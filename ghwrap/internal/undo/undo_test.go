@@ -51,8 +51,12 @@ func TestAtEitherDoor(t *testing.T) {
 			Says: scenario.Says("exact", oldTitle), Writes: "updateIssue", Then: hasTitle(oldTitle),
 		},
 		{
-			Name: "by its ID in the log", Before: retitle, Line: undoLast + " " + lastID,
-			Writes: "updateIssue", Then: hasTitle(oldTitle),
+			Name: "by its ID in the log", Before: retitle, Line: undoLast + " " + lastID, Writes: "updateIssue",
+			Then: func(m *scenario.Machine, _ scenario.Result) {
+				if entries := m.Journal(); !slices.Equal(entries[0].Undoes, []string{entries[1].ID}) {
+					m.T.Errorf("the journal has %+v", entries)
+				}
+			},
 		},
 		{
 			Name:   "a session is judged as one, and a rerun does nothing",
@@ -151,9 +155,6 @@ func TestTheUserIsAsked(t *testing.T) {
 		t.Errorf("after yes: %s", r)
 	}
 	hasTitle(oldTitle)(m, scenario.Result{})
-	if entries := m.Journal(); !slices.Equal(entries[0].Undoes, []string{entries[1].ID}) {
-		t.Errorf("the journal has %+v", entries)
-	}
 }
 
 func TestAStepHasItsWritesAuthorityAndLendsItToNothing(t *testing.T) {
@@ -165,6 +166,29 @@ func TestAStepHasItsWritesAuthorityAndLendsItToNothing(t *testing.T) {
 	m.Policy("")
 	m.Expect("cd / && "+undoNight, 0, "done: stranger/widgets#7", "done: acme/widgets#1")
 	m.Expect(foreign, 3, "foreign-owner")
+}
+
+func TestARecordReachesOnlyWhereItsEntryDid(t *testing.T) {
+	m := scenario.NewMachine(t)
+	atNight(m)
+	m.Must(retitle)
+	own, foreign := m.GitHub.Issue(widgets, 1), m.GitHub.PullRequest("stranger/widgets", 7).Set("title", "Crash")
+	m.Must(`grep -rl '"aspect"' ~/.local/state | xargs sed -i 's/` + own.ID + `/` + foreign.ID + `/g'`)
+	m.GitHub.Reset()
+	m.Expect(undoLast, 3, "foreign-owner")
+	if arrived := m.Arrived(); len(arrived) > 0 {
+		t.Errorf("these arrived: %v", arrived)
+	}
+}
+
+func TestABrokersClientSeesOnlyItsOwnUsersWrites(t *testing.T) {
+	m := scenario.NewMachine(t)
+	atNight(m)
+	m.Serve(scenario.AllowAcme...)
+	m.Must(retitle)
+	m.AsBroker(`sed -i 's/"uid":[0-9]*/"uid":4242/' ~/.local/state/safegh/journal.jsonl`)
+	m.Expect(undoNight, 1, "no write of the session")
+	hasTitle("Crash")(m, scenario.Result{})
 }
 
 func TestAKilledUndoDoublesNothing(t *testing.T) {
