@@ -21,6 +21,7 @@ func (g *Gate) Undo(ctx context.Context, request takeback.Request) (takeback.Pla
 		return broker.Undo(ctx, config.Lookups, request)
 	}
 	config.Checks, config.Store = undo.Checks(), new(gate.StateFolder)
+	config.Setting = nil // a step that is refused waits for a rerun, and not in the inbox
 	config.Caller.Instead, config.Caller.TypesNoIDs = nil, func() bool { return true }
 	return undo.Door{Config: config, Token: g.tokenFor}.Undo(ctx, request)
 }

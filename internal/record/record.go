@@ -12,8 +12,7 @@ type Record struct {
 	Texts   []Text    `json:"texts,omitempty"`
 	Changes []Change  `json:"changes,omitempty"`
 	// Impossible words each part of the write that cannot be taken back.
-	Impossible []string  `json:"impossible,omitempty"`
-	Authority  Authority `json:"authority,omitzero"`
+	Impossible []string `json:"impossible,omitempty"`
 }
 
 // A Text is one that a write sent.
@@ -21,12 +20,6 @@ type Text struct {
 	Field  string  `json:"field"`
 	Before *string `json:"before,omitempty"` // set for an edit
 	After  string  `json:"after"`
-}
-
-// Authority is what let a write through.
-type Authority struct {
-	// Checkout is the repository of the folder that the write was made in.
-	Checkout string `json:"checkout,omitempty"`
 }
 
 // A Change is one value that a write replaced. It is the same for REST and GraphQL.

@@ -23,7 +23,10 @@ func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool
 	var picked []journal.Entry
 	var others []string
 	for _, e := range entries {
-		isNamed := named[e.ID] || len(r.IDs) == 0 && len(e.Undoes) == 0
+		isNamed := named[e.ID]
+		if len(r.IDs) == 0 {
+			isNamed = len(e.Undoes) == 0
+		}
 		inSession := r.Session == "" || r.Session == e.Session
 		switch {
 		case !isNamed || !inSession || e.Time.Before(r.Since):

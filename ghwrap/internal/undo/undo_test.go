@@ -91,6 +91,7 @@ func TestWhatIsPicked(t *testing.T) {
 		{Name: "a dry run outweighs yes", Before: retitle, Line: `safegh --dry-run undo --yes`, Says: scenario.Says(oldTitle)},
 		{Name: "no terminal and no yes", Before: retitle, Line: `safegh undo`, Code: 1, Says: scenario.Says(oldTitle, "--yes")},
 		{Name: "no session", Before: retitle, Line: session + `= ` + undoNight, Rule: "self-grant"},
+		{Name: "the hook lets it run", Line: `safegh explain 'safegh undo --yes'`, Omits: scenario.Says("refused")},
 		{Name: "an unknown ID", Before: retitle, Line: undoLast + " NOSUCH", Code: 1, Says: scenario.Says("NOSUCH")},
 		{Name: "an empty session", Before: retitle, Line: `safegh undo --yes --session ""`, Code: 1, Says: scenario.Says("is empty")},
 		{Name: "an undo is undone by its ID", Before: retitle + " && " + undoLast, Line: undoLast + " " + lastID, Writes: "updateIssue", Then: hasTitle("Crash")},
@@ -113,6 +114,14 @@ func TestWhatASessionComesTo(t *testing.T) {
 		{
 			Name: "a label that it took off and deleted", Line: undoNight, Writes: "createLabel addLabelsToLabelable",
 			Before: `safegh issue edit 1 --remove-label bug && safegh label delete bug --yes`,
+		},
+		{
+			Name: "a pull request that it closed, with its branch", Line: undoNight, Writes: "updateRefs reopenPullRequest",
+			Before: `safegh pr close 7 -R acme/widgets && safegh api -X DELETE repos/acme/widgets/git/refs/heads/feature/x`,
+		},
+		{
+			Name: "a reply that resolved a thread", Line: undoNight, Writes: "unresolveReviewThread deletePullRequestReviewComment",
+			Before: `safegh pr reply 7 --match "nil dereference" --body "Guarded it." --resolve`,
 		},
 		{
 			Name: "a merge", Before: `safegh pr merge 7 --squash`, Line: undoNight + " && " + undoNight,
@@ -168,12 +177,22 @@ func TestAStepHasItsWritesAuthorityAndLendsItToNothing(t *testing.T) {
 	m.Expect(foreign, 3, "foreign-owner")
 }
 
+func TestAnApprovedWriteIsTakenBackWithoutAGrant(t *testing.T) {
+	m := scenario.NewMachine(t)
+	atNight(m)
+	m.Expect(`safegh issue create -R stranger/widgets --title Leak --body "It leaks."`, 3, "foreign-owner")
+	if r := m.AtTerminal(session+"= safegh inbox approve "+m.Journal()[0].Held, "y\n"); r.Code != 0 {
+		t.Fatal(r)
+	}
+	m.Expect(undoNight, 0, "done: stranger/widgets")
+}
+
 func TestARecordReachesOnlyWhereItsEntryDid(t *testing.T) {
 	m := scenario.NewMachine(t)
 	atNight(m)
 	m.Must(retitle)
 	own, foreign := m.GitHub.Issue(widgets, 1), m.GitHub.PullRequest("stranger/widgets", 7).Set("title", "Crash")
-	m.Must(`grep -rl '"aspect"' ~/.local/state | xargs sed -i 's/` + own.ID + `/` + foreign.ID + `/g'`)
+	m.Must(`sed -i 's/` + own.ID + `/` + foreign.ID + `/g' ~/.local/state/safegh/records/*.jsonl`)
 	m.GitHub.Reset()
 	m.Expect(undoLast, 3, "foreign-owner")
 	if arrived := m.Arrived(); len(arrived) > 0 {

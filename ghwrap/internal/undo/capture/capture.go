@@ -127,9 +127,6 @@ func (w *witness) store(e journal.Entry, found *reading) {
 		ID: e.ID, Time: e.Time, Site: string(w.c.Write.Site),
 		Texts: found.texts, Changes: found.changes, Impossible: found.impossible,
 	}
-	if origin := w.c.Scope.Origin; origin.Repo != "" {
-		r.Authority.Checkout = origin.Host + "/" + origin.FullName()
-	}
 	if reflect.DeepEqual(w.stored, r) { // the answer has told nothing new
 		return
 	}
