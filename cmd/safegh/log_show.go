@@ -12,6 +12,7 @@ import (
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/linediff"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/record"
 )
@@ -52,7 +53,8 @@ func logShowCommand() *cobra.Command {
 
 // findLogged looks in this user's journal, and asks a broker for what went through it.
 func findLogged(ctx context.Context, id string) (*record.Logged, error) {
-	logged, err := record.Look(id)
+	p, _ := policy.Load("") // the defaults stand in for a broken policy
+	logged, err := record.Look(id, p.Keep())
 	socket := connect.Socket()
 	switch {
 	case socket == "":

@@ -14,8 +14,8 @@ func TestAnAliasOrExtensionKeepsItsName(t *testing.T) {
 	scenario.Run(t, []scenario.Case{
 		{Name: "alias", Before: alias, Line: "safegh inbox", Says: scenario.Says("mona")},
 		{Name: "extension", Setup: extension, Line: "safegh undo", Says: scenario.Says("the extension ran")},
-		{Name: "doctor names the alias", Before: alias, Line: "safegh doctor; true", Says: scenario.Says("gh alias delete inbox"), Omits: scenario.Says("safegh undo runs")},
-		{Name: "doctor names the extension", Setup: extension, Line: "safegh doctor; true", Says: scenario.Says("gh extension remove undo")},
+		{Name: "doctor, alias", Before: alias, Line: "safegh doctor; true", Says: scenario.Says("gh alias delete inbox"), Omits: scenario.Says("safegh undo runs")},
+		{Name: "doctor, extension", Setup: extension, Line: "safegh doctor; true", Says: scenario.Says("gh extension remove undo")},
 		{Name: "an older command does not yield", Before: "gh alias set log 'api user --jq .login'", Line: "safegh log --json", Says: scenario.Says("[]")},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/safegh/safegh/internal/journal"
 )
@@ -25,7 +26,7 @@ func NoEntry(id string) error {
 }
 
 // Look returns the entry that has an ID, which may be typed in lower case.
-func Look(id string) (*Logged, error) {
+func Look(id string, keep time.Duration) (*Logged, error) {
 	entries, err := journal.Find(journal.Filter{IDs: []string{id, strings.ToUpper(id)}, Limit: 1})
 	if err != nil {
 		return nil, err
@@ -33,7 +34,7 @@ func Look(id string) (*Logged, error) {
 		return nil, NoEntry(id)
 	}
 	logged := &Logged{Entry: entries[0]}
-	if logged.Record, err = Get(logged.Entry); err != nil {
+	if logged.Record, err = Get(logged.Entry, keep); err != nil {
 		logged.Missing = err.Error()
 	}
 	return logged, nil

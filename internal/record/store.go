@@ -118,8 +118,11 @@ func sweep(oldest time.Time) {
 	}
 }
 
-// Get returns the newest whole record of an entry.
-func Get(e journal.Entry) (*Record, error) {
+// Get returns the newest whole record of an entry. One older than keep counts as gone before it is swept.
+func Get(e journal.Entry, keep time.Duration) (*Record, error) {
+	if time.Since(e.Time) > keep {
+		return nil, ErrNone
+	}
 	f, err := xdg.OpenPlain(hourPath(e.Time), os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNone

@@ -28,14 +28,14 @@ func put(t *testing.T, id string, at time.Time, text string) *Record {
 
 func expect(t *testing.T, want *Record) {
 	t.Helper()
-	if got, err := Get(journal.Entry{ID: want.ID, Time: want.Time}); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := Get(journal.Entry{ID: want.ID, Time: want.Time}, month); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v (%v), want %+v", got, err, want)
 	}
 }
 
 func expectNone(t *testing.T, r *Record) {
 	t.Helper()
-	if got, err := Get(journal.Entry{ID: r.ID, Time: r.Time}); !errors.Is(err, ErrNone) {
+	if got, err := Get(journal.Entry{ID: r.ID, Time: r.Time}, 2*month); !errors.Is(err, ErrNone) {
 		t.Errorf("got %+v (%v), want none", got, err)
 	}
 }
@@ -63,10 +63,13 @@ func TestTheLastWholeRecordCounts(t *testing.T) {
 func TestRecordsExpire(t *testing.T) {
 	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	old := put(t, "A", now.Add(-month-2*time.Hour), "old")
-	kept := put(t, "B", now.Add(-month+time.Minute), "kept")
+	kept := put(t, "B", now.Add(-month+time.Hour), "kept")
 	last := put(t, "C", now, "new")
 	expectNone(t, old)
 	expect(t, kept)
+	if _, err := Get(journal.Entry{ID: kept.ID, Time: kept.Time}, time.Hour); !errors.Is(err, ErrNone) {
+		t.Errorf("under a shorter keep, a record that is not yet swept gives %v", err)
+	}
 
 	unkept := &Record{ID: "D", Time: now}
 	if err := Put(unkept, 0); err != nil {

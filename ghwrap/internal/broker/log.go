@@ -12,7 +12,8 @@ import (
 // Another user's is answered as one that does not exist.
 func (b *Broker) serveLogged(w http.ResponseWriter, req *http.Request, id string) {
 	w.Header().Set("Content-Type", "application/json")
-	logged, err := record.Look(id)
+	scope, _ := b.scope() // the defaults stand in for a broken policy
+	logged, err := record.Look(id, scope.Policy.Keep())
 	isOwn := err == nil && logged.Entry.UID != nil && *logged.Entry.UID == socket.Peer(req)
 	if !isOwn {
 		w.WriteHeader(http.StatusNotFound)

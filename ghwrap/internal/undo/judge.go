@@ -146,7 +146,7 @@ func conversationOf(e journal.Entry) string {
 }
 
 func (j *job) ownPostsOf(e journal.Entry) {
-	for _, p := range partsOf(e) {
+	for _, p := range j.partsOf(e) {
 		if p.change.Aspect == record.Posted {
 			j.own[identity(p.change.Subject)] = true
 		}

@@ -62,6 +62,8 @@ func (d Door) Undo(ctx context.Context, request takeback.Request) (takeback.Plan
 		return takeback.Plan{}, err
 	}
 	j := &job{Door: d, marks: takeback.MarksIn(entries), tokens: map[login.Site]string{}, own: map[string]bool{}}
+	scope, _ := d.Config.Scope() // a broken policy refuses each step
+	j.keep = scope.Policy.Keep()
 	entries = slices.DeleteFunc(entries, func(e journal.Entry) bool { return !d.sees(e) })
 
 	var plan takeback.Plan
@@ -70,7 +72,7 @@ func (d Door) Undo(ctx context.Context, request takeback.Request) (takeback.Plan
 	var parts []part
 	for _, e := range picked {
 		plan.Matched = append(plan.Matched, e.ID)
-		parts = append(parts, partsOf(e)...)
+		parts = append(parts, j.partsOf(e)...)
 	}
 	steps := fold(slices.DeleteFunc(parts, j.isTaken))
 	j.findOwnPosts(entries, steps)
@@ -98,6 +100,7 @@ func (d Door) sees(e journal.Entry) bool {
 // A job is the work on one request.
 type job struct {
 	Door
+	keep   time.Duration
 	marks  takeback.Marks
 	tokens map[login.Site]string
 	// own has the node IDs of the comments that are no one else's answer, and of the pull requests that go.
@@ -107,7 +110,7 @@ type job struct {
 func (j *job) isTaken(p part) bool { return j.marks.Taken(p.entry.ID, p.key()) }
 
 func (j *job) isOpen(e journal.Entry) bool {
-	return slices.ContainsFunc(partsOf(e), func(p part) bool { return !j.isTaken(p) })
+	return slices.ContainsFunc(j.partsOf(e), func(p part) bool { return !j.isTaken(p) })
 }
 
 func (j *job) logIn(ctx context.Context, steps []*step) (err error) {
@@ -123,8 +126,8 @@ func (j *job) logIn(ctx context.Context, steps []*step) (err error) {
 }
 
 // partsOf returns all that a write did, the last part first.
-func partsOf(e journal.Entry) (parts []part) {
-	kept, err := record.Get(e)
+func (j *job) partsOf(e journal.Entry) (parts []part) {
+	kept, err := record.Get(e, j.keep)
 	switch {
 	case e.Outcome == journal.Failed && (err != nil || len(kept.Changes) == 0):
 		return nil // with changes, some of a request's mutations were carried out
