@@ -38,7 +38,10 @@ func (c *Client) checkTexts(ctx context.Context, pr *PullRequest, texts []string
 	var all []string
 	named := make([][]string, len(texts))
 	for i, text := range texts {
-		if refusal := c.guard.Screen(pr.Repo, text); refusal != nil {
+		refusal := c.guard.Screen(pr.Repo, text)
+		// A lone text that the user could approve goes on to the gate, which holds it.
+		isForTheUser := refusal != nil && refusal.Verdict == decision.Ask && len(texts) == 1
+		if refusal != nil && !isForTheUser {
 			return i, refusal
 		}
 		named[i] = slices.DeleteFunc(cited.Commits(text), func(commit string) bool { return pr.hasCommit[commit] })

@@ -192,7 +192,9 @@ func (g *Gate) Screen(body, token string) *decision.Decision {
 	}
 	record := &Record{}
 	if c.Scope, record.Refusal = g.config.Scope(); record.Refusal == nil {
-		record.weigh(c.Scope.Policy, badBody(c))
+		if refusal := record.weigh(c.Scope.Policy, badBody(c)); refusal != nil {
+			refusal.Verdict = c.Scope.Policy.Verdict(decision.BadBody, c.Scope.Origin)
+		}
 	}
 	return record.Refusal
 }

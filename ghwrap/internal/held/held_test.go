@@ -73,6 +73,8 @@ func TestWhatIsHeldIsSentOnce(t *testing.T) {
 		{name: "account", line: "echo notes | safegh gist create -", rule: "unknown-target", arrives: "POST"},
 		{name: "admin", line: "safegh repo archive acme/widgets --yes", rule: "admin-action", arrives: "archiveRepository"},
 		{name: "ask", line: merge, rule: "failing-checks", arrives: "mergePullRequest", setup: failingChecks},
+		{name: "a reply that asks", line: `safegh pr reply 7 --match "nil dereference" --body test`, rule: "bad-body",
+			arrives: "addPullRequestReviewThreadReply", setup: func(m *scenario.Machine) { m.Policy("[rules]\nbad-body = 'ask'") }},
 		{name: "an edit", line: "safegh api -X PATCH repos/stranger/widgets/issues/1 -f title=Crash -f body='It crashes.'", rule: "foreign-owner", arrives: "PATCH"},
 		{name: "a reply", line: `safegh pr reply 7 -R stranger/widgets --path wobble.go --body "It is right."`,
 			rule: "foreign-owner", arrives: "addPullRequestReviewThreadReply"},
