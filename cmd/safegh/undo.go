@@ -141,7 +141,8 @@ func (u *undoing) plan(ctx context.Context, request takeback.Request) (takeback.
 func (u *undoing) checkSelection(request takeback.Request, plan takeback.Plan) error {
 	namesOwner := len(request.IDs) > 0 || request.Session != ""
 	if namesOwner && len(plan.Others) > 0 {
-		command := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool { return arg == "--yes" || arg == "-y" })
+		isYes := func(arg string) bool { return arg == "--yes" || arg == "-y" }
+		command := slices.DeleteFunc(slices.Clone(os.Args[1:]), isYes)
 		refusal := decision.Refuse(decision.SelfGrant,
 			"without a terminal, undo takes back only the calling session's own writes, and "+plan.Others[0]+" is not one",
 			"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, command...)...),
