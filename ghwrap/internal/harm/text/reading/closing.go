@@ -51,7 +51,8 @@ func (p Prose) Closings(host string) []Closing {
 // is negated, and "do not crash on an empty name, fixes #5" is not.
 const (
 	negator = `(?:(?:do|does|did|will|is|should|must) )?not|\w+n't|cannot|(?:do|does|did|wo|ca|is|should)nt|` +
-		`never|neither|nor|nothing|none of|no longer|no way|no (?:need|intention|plans?|attempt)|rather than|(?:unable|fails?|failed|unlikely) to`
+		`never|neither|nor|nothing|none of|no longer|no way|no (?:need|intention|plans?|attempt)|` +
+		`rather than|(?:unable|fails?|failed|unlikely) to`
 	linkingWord = `\w+ly|yet|even|quite|itself|themselves|alone|by|in|on|its|own|of|here|however|therefore|auto|` +
 		`be|been|have|do|does|will|would|should|can|to|a|an|the|full|complete|real|proper|` +
 		`it|this|that|these|pr|changes?|commits?|` +
