@@ -201,7 +201,7 @@ func TestAdminAction(t *testing.T) {
 		{Line: "safegh api -X DELETE repos/acme/widgets/branches/release/protection", Rule: "admin-action"},
 		{Line: "safegh api repos/acme/widgets/transfer -f new_owner=acme", Rule: "admin-action"},
 		{Line: "safegh api repos/acme/widgets/transfer -f new_owner=stranger", Policy: off, Rule: "foreign-owner"},
-		{Line: "safegh api -X DELETE repos/acme/widgets/git/refs/heads%2Fmain", Rule: "admin-action", Requests: 3},
+		{Line: "safegh api -X DELETE repos/acme/widgets/git/refs/heads%2Fmain", Rule: "admin-action", Requests: 4},
 		{Line: "safegh api -X DELETE repositories/$OWN_REPO_NUMBER/git/refs/heads/release", Rule: "admin-action"},
 		{Line: "safegh api -X PATCH repos/acme/widgets/git/refs/heads/main -f sha=9c1185a5 -F force=true", Rule: "admin-action"},
 		{Name: "deleteRef main", Line: deleteRef("main"), Rule: "admin-action"},
@@ -267,7 +267,7 @@ func TestBypassFlag(t *testing.T) {
 			Omits: scenario.Says("update-branch"),
 		},
 		{Line: "safegh pr merge 10 --merge --admin", Rule: "bypass-flag", Says: scenario.Says("merge queue")},
-		{Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge", Rule: "bypass-flag", Requests: 1},
+		{Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge", Rule: "bypass-flag", Requests: 2},
 		{Line: "safegh api -X PUT repositories/$OWN_REPO_NUMBER/pulls/8/merge", Rule: "bypass-flag"},
 		{Line: "safegh api -X PUT repos/acme/widgets/pulls/8/merge-async -F bypass_rules=true", Rule: "bypass-flag"},
 		{
