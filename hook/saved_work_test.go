@@ -70,6 +70,26 @@ func (p *place) restore(e journal.Entry) saved.Work {
 	return work
 }
 
+func TestAPlanPromisesOnlyTheNewestSaveOfAFile(t *testing.T) {
+	p := newPlace(t)
+	p.bash(committedWork + "echo first >a; echo first >b")
+	older := p.discard("git checkout .")
+	p.bash("echo second >a")
+	newer := p.discard("git checkout .")
+	var planner saved.Planner
+	var returning []string
+	for _, e := range []journal.Entry{newer, older} {
+		work, err := planner.Plan(e)
+		check(t, err)
+		for _, item := range work.In(saved.Returns) {
+			returning = append(returning, item.String())
+		}
+	}
+	if got := strings.Join(returning, ", "); got != "file a, file b" {
+		t.Errorf("the plan returns %s", got)
+	}
+}
+
 func TestDiscardedWorkComesBackExactly(t *testing.T) {
 	const stashes = `git stash -q -u -m one; echo two >a; git stash -q -m two; `
 	const collects = `; git reflog expire --expire-unreachable=now --all; git gc -q --prune=now`
@@ -85,6 +105,8 @@ func TestDiscardedWorkComesBackExactly(t *testing.T) {
 		{line: "git checkout -- s*"},
 		{line: "git diff --name-only | xargs git checkout --"},
 		{line: "cd src && git checkout ."},
+		{line: "git checkout $(cat ../list)", before: "echo a >../list"},
+		{line: "xargs git checkout <../list", before: "echo a >../list"},
 		{line: "cd ..; git -C work/src restore ../a d"},
 		{line: "bash -c 'git restore -SW .'"},
 		{line: "git restore --source other a new"},
@@ -169,7 +191,9 @@ func TestNothingIsSavedWhereNothingIsLost(t *testing.T) {
 		"git checkout -- b c", "git clean -n -f", "git clean -d", "git clean -f -e untracked", "git rm a", "git stash", "git stash pop", "git worktree remove .",
 		"echo git reset --hard", "ssh host git reset --hard", "git reset --help", "cd $(mktemp -d) && git reset --hard")
 	p.lines("force-push", "git reset --hard && git push -f")
-	hook.Explain(t.Context(), "git reset --hard", p.dir)
+	if _, d := hook.Explain(t.Context(), "git reset --hard", p.dir); d != nil {
+		t.Errorf("explain gives %v", d)
+	}
 	p.policy("keep = 0")
 	p.lines("pass", "git reset --hard")
 	if left, _ := filepath.Glob(p.path("~/.local/share/safegh/saved/*")); len(p.saves())+len(left) > 0 {

@@ -33,7 +33,7 @@ func TestLogFilters(t *testing.T) {
 		"--outcome sent,failed --kind edit":  "sent night-2",
 		"--kind merge --kind comment -L 1":   "sent night-1",
 		"-R https://github.com/Acme/widgets": "sent night-2,sent night-1",
-		"-R stranger/widgets --json":            "refused night-2",
+		"-R stranger/widgets --json":         "refused night-2",
 	} {
 		if got := m.Must("safegh log " + flags + ` --jq 'map(.outcome + " " + .session) | join(",")'`); got != want+"\n" {
 			t.Errorf("%s: got %q, want %q", flags, got, want)

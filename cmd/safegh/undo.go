@@ -79,7 +79,9 @@ type undoing struct {
 
 func (u *undoing) undo(ctx context.Context, request takeback.Request) (err error) {
 	seesAll := u.onlyPlans && !request.MeansLast()
-	request.OwnOnly = !canAsk() && !seesAll
+	agentSkipsAsking := request.Caller.Agent != "" && u.confirmed // an agent's shell may have a terminal
+	isUnattended := !canAsk() || agentSkipsAsking
+	request.OwnOnly = isUnattended && !seesAll
 	if u.local, err = readLocalWork(); err != nil {
 		return err
 	}
@@ -110,7 +112,11 @@ func (u *undoing) undo(ctx context.Context, request takeback.Request) (err error
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	results, err := u.carryOut(ctx, request, plan)
-	return cmp.Or(err, reportUndo(results))
+	err = cmp.Or(err, reportUndo(results))
+	if request.MeansLast() && countSteps(results, takeback.Skipped) > 0 {
+		u.out.note("an earlier write is taken back by its ID, which this lists: safegh log --json")
+	}
+	return err
 }
 
 // plan joins the steps for saved work, which is always this user's, with those for writes, which may be a broker's.
@@ -144,7 +150,8 @@ func (u *undoing) checkSelection(request takeback.Request, plan takeback.Plan) e
 		isYes := func(arg string) bool { return arg == "--yes" || arg == "-y" }
 		command := slices.DeleteFunc(slices.Clone(os.Args[1:]), isYes)
 		refusal := decision.Refuse(decision.SelfGrant,
-			"without a terminal, undo takes back only the calling session's own writes, and "+plan.Others[0]+" is not one",
+			"unless the user is asked, undo takes back only the calling session's own writes, and "+
+				plan.Others[0]+" is not one",
 			"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, command...)...),
 			"With --dry-run, anyone can see the plan.")
 		return u.gate().Refuse("undo", "", refusal)

@@ -66,10 +66,11 @@ func (l localWork) asBrokers(request takeback.Request) takeback.Request {
 func (l localWork) plan(request takeback.Request) takeback.Plan {
 	picked, others := request.Select(l.saves, l.isOpen)
 	plan := takeback.Plan{Others: others}
+	var planner saved.Planner
 	for _, e := range picked {
 		plan.Matched = append(plan.Matched, e.ID)
 		if l.isOpen(e) {
-			plan.Steps = append(plan.Steps, workSteps(e, saved.Plan, takeback.Ready)...)
+			plan.Steps = append(plan.Steps, workSteps(e, planner.Plan, takeback.Ready)...)
 		}
 	}
 	return plan

@@ -38,7 +38,7 @@ var storing = lock.Waiter{Patience: 2 * time.Second}
 // If keep is zero it stores nothing, and drops them all.
 func Put(r *Record, keep time.Duration) error {
 	if keep <= 0 {
-		return os.RemoveAll(filepath.Join(xdg.StateDir(), folder))
+		return Expire(keep)
 	}
 	r.Version = version
 	line, err := json.Marshal(r)
@@ -60,6 +60,15 @@ func Put(r *Record, keep time.Duration) error {
 		return err
 	}
 	return appendRecord(r.Time, line, keep)
+}
+
+// Expire drops the records that are older than keep, and all of them if it is zero.
+func Expire(keep time.Duration) error {
+	if keep <= 0 {
+		return os.RemoveAll(filepath.Join(xdg.StateDir(), folder))
+	}
+	sweep(time.Now().Add(-keep))
+	return nil
 }
 
 // makeFolder refuses a link, which a command in a sandbox may have put there.

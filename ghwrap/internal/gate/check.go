@@ -122,7 +122,7 @@ func (in *inquiry) run(ctx context.Context, checks []Check, record *Record) {
 		}
 		first := record.weigh(in.Scope.Policy, in.apply(ctx, check, record))
 		if first != nil && check.advise != nil {
-			first.Offer(check.advise(ctx, in)...)
+			_ = first.Offer(check.advise(ctx, in)...) // which changes it in place
 		}
 	}
 }
@@ -176,7 +176,7 @@ func (g *Gate) Enforce(ctx context.Context, target repo.Name, found *decision.De
 	scope, broken := g.config.Scope()
 	record := &Record{Refusal: broken}
 	if broken == nil {
-		record.weigh(scope.Policy, On(target, found))
+		_ = record.weigh(scope.Policy, On(target, found)) // the record has the refusal
 		g.journalWarnings(ctx, record.Warnings)
 	}
 	return record

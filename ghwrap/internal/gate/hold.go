@@ -78,11 +78,12 @@ func (g *Gate) decide(ctx context.Context, record *Record) {
 		}
 		record.Refusal, record.Warnings = d.refusals[0], record.Warnings[:d.warned]
 		if record.Held == "" {
-			record.Refusal.Offer(decision.Way{Says: "It is not held for the user, since " + whyNot + "."})
+			says := "It is not held for the user, since " + whyNot + "."
+			record.Refusal = record.Refusal.Offer(decision.Way{Says: says})
 			return
 		}
 		says := "It is held as " + record.Held + " in the user's inbox. This waits for their answer"
-		record.Refusal.Offer(decision.Run(says, "safegh", "inbox", "wait", record.Held))
+		record.Refusal = record.Refusal.Offer(decision.Run(says, "safegh", "inbox", "wait", record.Held))
 	}
 }
 

@@ -153,6 +153,26 @@ func TestWhatOthersDidIsKept(t *testing.T) {
 	}
 }
 
+func TestAnAgentsTerminalIsNotTheUsers(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Must(asOther + retitle)
+	if r := m.AtTerminal(session+"=night safegh undo --session other --yes", ""); r.Code != 3 {
+		t.Errorf("as an agent: %s", r)
+	}
+	hasTitle("Crash")(m, scenario.Result{})
+	if r := m.AtTerminal("safegh undo --session other --yes", ""); r.Code != 0 {
+		t.Errorf("as the user: %s", r)
+	}
+	hasTitle(oldTitle)(m, scenario.Result{})
+}
+
+func TestSweepDropsWhatIsPastKeep(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Must(retitle + " && safegh sweep && grep -rq Crash ~/.local/state/safegh/records")
+	m.Write("~/.config/safegh/policy.toml", "keep = 0")
+	m.Must("safegh sweep && test ! -e ~/.local/state/safegh/records")
+}
+
 func TestTheUserIsAsked(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.Must(asOther + retitle)

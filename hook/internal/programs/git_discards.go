@@ -128,7 +128,7 @@ func checkoutLoss(g Git) saved.Loss {
 		return saved.Loss{}
 	case namesPath(g, before[0]):
 		loss.SourceOrPath, loss.Forced = before[0].Text, forced
-	case strings.Contains(before[0].Text, "/"+shell.Unknown): // one of a listing of files
+	case !before[0].Known(): // which may be a path
 		loss.Paths = []string{wholeTree}
 	default:
 		return saved.Loss{}
