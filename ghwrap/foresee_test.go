@@ -33,7 +33,6 @@ func TestAUsualWriteTakesOneLookup(t *testing.T) {
 		{Line: "safegh issue edit 1 --title Renamed --body 'It crashes on every start.'", Writes: "updateIssue"},
 		{Line: "safegh pr edit 7 --body 'Keeps loaded widgets in memory. Closes #1.'", Writes: "updatePullRequest"},
 		{Line: "safegh issue close 2", Writes: "closeIssue"},
-		{Line: "safegh pr review 7 --comment -b 'Looks fine.'", Writes: "addPullRequestReview"},
 		{Line: "safegh pr merge 7 --squash", Writes: "mergePullRequest"},
 		{Line: "safegh pr merge 8 --auto --merge", Writes: "enablePullRequestAutoMerge"},
 		{Line: "safegh api 'repos/{owner}/{repo}/issues/1/comments' -f body='Thanks @mona'", Writes: "POST"},
@@ -45,6 +44,8 @@ func TestAUsualWriteTakesOneLookup(t *testing.T) {
 		cases[i].Policy, cases[i].Then = standard, lookups(1)
 	}
 	scenario.Run(t, append(cases,
+		// gh asks for nothing of a new review, so a second lookup finds its ID and link.
+		scenario.Case{Line: "safegh pr review 7 --comment -b 'Looks fine.'", Policy: standard, Writes: "addPullRequestReview", Then: lookups(2)},
 		scenario.Case{Line: "safegh pr view 7 && safegh api repos/acme/widgets && safegh pr comment --help && " + scenario.SeeOwn, Then: lookups(0)},
 		scenario.Case{Line: "safegh api -X GET search/issues -f q=crash || safegh pr threads 7", Then: lookups(0)},
 	))
