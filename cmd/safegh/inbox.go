@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/printable"
@@ -37,7 +38,8 @@ At a terminal, each is then shown, to approve, reject or skip.`,
 			fmt.Fprintln(os.Stderr, "Nothing is waiting.")
 		}
 		printItems(items)
-		if canAsk() && isTerminal(os.Stdout) && connect.Socket() == "" {
+		mayAnswer := connect.Socket() == "" && agentenv.Current().Name == ""
+		if mayAnswer && canAsk() && isTerminal(os.Stdout) {
 			return a.stepThrough(cmd.Context(), items)
 		}
 		return nil

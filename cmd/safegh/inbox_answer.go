@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/inbox"
@@ -41,6 +42,9 @@ A target that has changed since it was held stops it. Later steps of its command
 			if err := needsOwnInbox(); err != nil {
 				return err
 			}
+			if agentenv.Current().Name != "" {
+				return leaveToUser("only the user approves a held write, and an agent runs this command")
+			}
 			if !canAsk() {
 				return confirm("") // which refuses
 			}
@@ -56,6 +60,19 @@ func needsOwnInbox() error {
 	}
 	return decision.Refuse(decision.SelfGrant, "the inbox is the broker's, and only the broker's user answers it",
 		"That user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
+}
+
+// leaveToUser refuses an answer that is not an agent's to give, even at a terminal.
+func leaveToUser(reason string) error {
+	refusal := decision.Refuse(decision.SelfGrant, reason,
+		"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
+	agent := agentenv.Current()
+	// The refusal stands even if it cannot be recorded.
+	_ = journal.Append(&journal.Entry{
+		Outcome: journal.Refused, Action: strings.Join(os.Args[1:], " "), Rule: refusal.Rule, Detail: refusal.Reason,
+		Origin: journal.Origin{Session: agent.Session, Agent: agent.Name},
+	})
+	return refusal
 }
 
 // forEachItem goes on past an item that fails, and returns the first error.
@@ -152,7 +169,19 @@ func inboxRejectCommand() *cobra.Command {
 }
 
 func reject(ctx context.Context, id, reason string) error {
-	answer := inbox.Answer{Status: inbox.Rejected, Detail: printable.Excerpt(secrets.Mask(reason), maxRejectionReason)}
+	item, err := inbox.Find(ctx, id)
+	if err != nil {
+		return err
+	}
+	agent := agentenv.Current()
+	byAgent := agent.Name != ""
+	isOwn := agent.Session != "" && agent.Session == item.Session && agent.Name == item.Agent
+	if byAgent && !isOwn {
+		return leaveToUser("an agent may reject only its own session's writes, and " + item.ID + " is not known to be one")
+	}
+	answer := inbox.Answer{
+		Status: inbox.Rejected, Detail: printable.Excerpt(secrets.Mask(reason), maxRejectionReason), ByAgent: byAgent,
+	}
 	if err := inbox.Move(ctx, id, inbox.Waiting, answer); err != nil {
 		return err
 	}

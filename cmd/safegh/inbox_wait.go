@@ -24,11 +24,10 @@ type unsent struct {
 func (e unsent) Error() string { return e.says }
 
 var endings = map[inbox.Status]unsent{
-	inbox.Waiting:  {says: "is still waiting for the user", code: exitPending},
-	inbox.Sending:  {says: "is approved, and GitHub has not answered yet", code: exitPending},
-	inbox.Rejected: {says: "was rejected by the user", code: exitRefused},
-	inbox.Failed:   {says: "was approved, and failed", code: exitError},
-	inbox.Unknown:  {says: "was sent, and may have landed", code: exitUnknown},
+	inbox.Waiting: {says: "is still waiting for the user", code: exitPending},
+	inbox.Sending: {says: "is approved, and GitHub has not answered yet", code: exitPending},
+	inbox.Failed:  {says: "was approved, and failed", code: exitError},
+	inbox.Unknown: {says: "was sent, and may have landed", code: exitUnknown},
 }
 
 func inboxWaitCommand() *cobra.Command {
@@ -79,7 +78,9 @@ func tellAnswer(item inbox.Item) error {
 		return decision.Refuse(decision.ChangedTarget, item.Detail, "This item was stopped, and nothing was sent.")
 	}
 	ending, known := endings[item.Status]
-	if !known {
+	if item.Status == inbox.Rejected {
+		ending = unsent{says: "was " + inbox.Rejection(item.ByAgent), code: exitRefused}
+	} else if !known {
 		return fmt.Errorf("%s has the status %q, which this safegh does not know", item.ID, item.Status)
 	}
 	ending.says = strings.TrimSuffix(fmt.Sprintf("%s %s: %s", item.ID, ending.says, item.Detail), ": ")

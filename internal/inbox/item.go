@@ -31,7 +31,7 @@ const (
 	Sent     Status = "sent"     // GitHub confirmed it
 	Failed   Status = "failed"   // GitHub rejected it, or it never left
 	Unknown  Status = "unknown"  // it left, and no answer says whether it landed
-	Rejected Status = "rejected" // the user said no
+	Rejected Status = "rejected" // the user said no, or its agent withdrew it
 	Stopped  Status = "stopped"  // its target changed, so it was not sent
 )
 
@@ -64,6 +64,7 @@ type Item struct {
 	Answered time.Time `json:"answered,omitzero"`
 	Detail   string    `json:"detail,omitempty"` // the user's reason, or what went wrong
 	URL      string    `json:"url,omitempty"`
+	ByAgent  bool      `json:"byAgent,omitempty"` // its own session rejected it
 }
 
 // A Request is what an item would send, and the setting in which it is checked again.
@@ -86,10 +87,19 @@ type Setting struct {
 type Answer struct {
 	Status      Status
 	Detail, URL string
+	ByAgent     bool
 }
 
 // Open reports whether the item's outcome is still to come.
 func (it Item) Open() bool { return it.Status == Waiting || it.Status == Sending }
+
+// Rejection says who rejected an item.
+func Rejection(byAgent bool) string {
+	if byAgent {
+		return "withdrawn by its agent"
+	}
+	return "rejected by the user"
+}
 
 // BelongsTo reports whether a broker holds the item for its client uid.
 func (it Item) BelongsTo(uid int) bool { return it.UID != nil && *it.UID == uid }

@@ -134,7 +134,7 @@ func Overtake(ctx context.Context, key string, to Answer) {
 }
 
 func answer(it Item, to Answer, now time.Time) error {
-	it.Status, it.Detail, it.URL = to.Status, to.Detail, to.URL
+	it.Status, it.Detail, it.URL, it.ByAgent = to.Status, to.Detail, to.URL, to.ByAgent
 	it.Answered = now.UTC().Truncate(time.Millisecond)
 	if err := writeJSON(itemPath(it.ID), it); err != nil {
 		return err
