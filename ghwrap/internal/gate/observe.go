@@ -9,6 +9,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/secrets"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -135,24 +136,28 @@ func (o *observation) noteConversation(a write.Action, place owners.Place, s sig
 	}
 	name := fmt.Sprintf("%s#%d", place.Name, s.Number)
 	state := strings.ToLower(s.IssueState + s.PullState)
-	about := fmt.Sprintf("%s %q, %s", name, s.Title, state)
+	about := fmt.Sprintf("%s %q, %s", name, secrets.Mask(s.Title), state)
 	o.state["the state of "+name] = state
 	if a.Deed.Verb == write.Edit && a.Deed.Title != nil {
-		o.state["the title of "+name] = s.Title
+		o.state["the title of "+name] = digestOf(s.Title)
 	}
 	if s.HeadRefOid != "" {
 		o.state["the head of "+name], o.state["the base of "+name] = s.HeadRefOid, s.BaseRefName
 		about += fmt.Sprintf(", at %.8s, into %s", s.HeadRefOid, s.BaseRefName)
 	}
-	o.about = appendNew(o.about, about)
+	o.about = appendNew(o.about, secrets.Mask(about))
 }
 
-// noteText keeps only a digest, since the text is somebody else's.
 func (o *observation) noteText(name string, s sight) {
 	for _, text := range []*string{s.Body, s.Description} {
 		if text != nil {
-			digest := sha256.Sum256([]byte(*text))
-			o.state[name] += fmt.Sprintf("%d bytes with the digest %x", len(*text), digest[:8])
+			o.state[name] += digestOf(*text)
 		}
 	}
+}
+
+// digestOf is all that is kept of a text, which is somebody else's and may hold a credential.
+func digestOf(text string) string {
+	digest := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%d bytes with the digest %x", len(text), digest[:8])
 }

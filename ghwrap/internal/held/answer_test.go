@@ -18,3 +18,14 @@ func TestAnAgentAtATerminalAnswersOnlyByWithdrawing(t *testing.T) {
 	m.Expect("safegh inbox wait "+id, 3, "withdrawn by its agent", "!by the user")
 	arrived(m, "")
 }
+
+func TestALiveTitleIsNotKept(t *testing.T) {
+	const key = "ghp_Zq8LmN4vXc7RtY2wKb9HsD3fGj6PaE1uVo5i"
+	m := scenario.NewMachine(t)
+	m.GitHub.Issue(foreign, 1).Set("title", "Use "+key)
+	id := hold(m, "safegh issue edit 1 -R stranger/widgets --title 'A clean title'")
+	m.Expect("safegh inbox show "+id, 0, `"Use `, "!"+key)
+	m.GitHub.Issue(foreign, 1).Set("title", "Try "+key)
+	approve(m, id, 3, "the title of", "!"+key)
+	m.Expect("! grep -rq "+key+" ~/.local/state", 0)
+}
