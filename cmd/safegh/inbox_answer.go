@@ -185,6 +185,10 @@ func reject(ctx context.Context, id, reason string) error {
 	if err := inbox.Move(ctx, id, inbox.Waiting, answer); err != nil {
 		return err
 	}
-	stdout.Println("Rejected", printable.Line(strings.ToUpper(id)))
-	return nil
+	stdout.Println("Rejected", printable.Line(item.ID))
+	return journal.Append(&journal.Entry{
+		Outcome: journal.Refused, Action: item.Action, Kinds: item.Kinds, Target: item.Target, Rule: item.Rule,
+		Detail: strings.TrimSuffix(item.ID+" was "+inbox.Rejection(byAgent)+": "+answer.Detail, ": "),
+		Held:   item.ID, UID: item.UID, Origin: item.Origin,
+	})
 }

@@ -6,6 +6,7 @@ package inbox
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/safegh/safegh/internal/journal"
@@ -58,6 +59,8 @@ type Item struct {
 	Later []string `json:"later,omitempty"`
 	// Key is the same for a repeat of the write by the same user.
 	Key string `json:"key"`
+	// Earlier says how the same write was last answered, if it was sent or rejected.
+	Earlier string `json:"earlier,omitempty"`
 	// State is what the write's targets were like when it was held, by a name for each fact.
 	State map[string]string `json:"state,omitempty"`
 
@@ -99,6 +102,20 @@ func Rejection(byAgent bool) string {
 		return "withdrawn by its agent"
 	}
 	return "rejected by the user"
+}
+
+// verdict words the answer of an item that was rejected or may have been sent, and is empty for any other.
+func (it Item) verdict() string {
+	switch it.Status {
+	case Sent:
+		return strings.TrimSuffix(it.ID+" was sent: "+it.URL, ": ")
+	case Unknown:
+		return it.ID + " was sent, and may have landed"
+	case Rejected:
+		return strings.TrimSuffix(it.ID+" was "+Rejection(it.ByAgent)+": "+it.Detail, ": ")
+	default:
+		return ""
+	}
 }
 
 // BelongsTo reports whether a broker holds the item for its client uid.

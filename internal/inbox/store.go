@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -82,6 +83,8 @@ func Hold(ctx context.Context, it Item, r Request, now time.Time, lasts time.Dur
 			}
 		case earlier.Status == Waiting:
 			waiting++
+		case earlier.Key == it.Key:
+			it.Earlier = cmp.Or(earlier.verdict(), it.Earlier)
 		}
 	}
 	if waiting >= MaxWaiting {

@@ -28,7 +28,8 @@ const maxItemField = 500 // characters
 type docket struct {
 	*inquiry
 	refusals []*decision.Decision
-	warned   int // how many warnings came before the first of them
+	warned   int    // how many warnings came before the first of them
+	earlier  string // how the same write was last answered, once it is held
 }
 
 // takes reports whether the docket, which may be nil, has taken a refusal in.
@@ -81,6 +82,9 @@ func (g *Gate) decide(ctx context.Context, record *Record) {
 			says := "It is not held for the user, since " + whyNot + "."
 			record.Refusal = record.Refusal.Offer(decision.Way{Says: says})
 			return
+		}
+		if d.earlier != "" {
+			record.Refusal = record.Refusal.Offer(decision.Way{Says: "It repeats a write that was answered. " + d.earlier})
 		}
 		says := "It is held as " + record.Held + " in the user's inbox. This waits for their answer"
 		record.Refusal = record.Refusal.Offer(decision.Run(says, "safegh", "inbox", "wait", record.Held))
@@ -147,7 +151,7 @@ func (g *Gate) hold(ctx context.Context, record *Record) (whyNot string) {
 	case isNew:
 		_ = notify.Start(d.Scope.Policy.Notify, item) // the item waits all the same
 	}
-	record.Held = item.ID
+	record.Held, d.earlier = item.ID, item.Earlier
 	return ""
 }
 

@@ -29,3 +29,15 @@ func TestALiveTitleIsNotKept(t *testing.T) {
 	approve(m, id, 3, "the title of", "!"+key)
 	m.Expect("! grep -rq "+key+" ~/.local/state", 0)
 }
+
+func TestAnAnswerIsLoggedAndNamedToARepeat(t *testing.T) {
+	m := scenario.NewMachine(t)
+	first := hold(m, comment)
+	m.Must("safegh inbox reject " + first + " --reason 'Not there.'")
+	m.Expect("safegh log -L 1", 0, first+" was rejected by the user: Not there.")
+	m.Expect(comment, 3, first+" was rejected by the user: Not there.")
+	second := hold(m, comment)
+	approve(m, second, 0, "earlier:  "+first)
+	m.Expect(comment, 3, second+" was sent: https://", "!"+first)
+	m.Expect("safegh issue comment 1 -R stranger/widgets --body 'It works on amd64.'", 3, "!It repeats")
+}

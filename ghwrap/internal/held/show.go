@@ -67,6 +67,7 @@ func (w *Write) String() string {
 	for _, warning := range w.Warnings {
 		p.row("warning", warning.Rule+": "+warning.Reason)
 	}
+	p.row("earlier", w.Earlier)
 	p.row("not run", strings.Join(w.Later, "; "))
 	if w.opensConversation() {
 		p.row("then", "what it opens stays open to follow-ups")
