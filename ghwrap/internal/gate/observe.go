@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -19,6 +20,12 @@ const (
 	textFields = "...on Comment{body} ...on Release{description}"
 )
 
+var fittingFields = map[write.Fitting]string{
+	write.AllLabels:    "...on Labelable{members:labels(first:100){nodes{name}}}",
+	write.AllAssignees: "...on Assignable{members:assignees(first:100){nodes{name:login}}}",
+	write.ItsMilestone: "...on Issue{milestone{title}} ...on PullRequest{milestone{title}}",
+}
+
 // An observation is what a write's targets are like, as far as an approval of it rests on that.
 type observation struct {
 	state map[string]string // a value for each fact, by its name
@@ -33,6 +40,8 @@ type sight struct {
 	HeadRefOid, BaseRefName string
 	Body, Description       *string
 	Ref                     *struct{ Target struct{ Oid string } }
+	Members                 struct{ Nodes []struct{ Name string } }
+	Milestone               *struct{ Title string }
 }
 
 // A lookout is one such question, and the way to note its answer.
@@ -94,6 +103,12 @@ func (c *Case) lookouts(a write.Action) (found []lookout) {
 		question := owners.Question{About: subject, Of: owners.Conversation, Fields: conversationFields}
 		note := func(o *observation, s sight) { o.noteConversation(a, place, s) }
 		found = append(found, lookout{question: question, note: note})
+		for _, fitting := range a.Replaces {
+			question.Fields = fittingFields[fitting]
+			name := fmt.Sprintf("the %s of %s#%d", fitting, place.Name, cmp.Or(subject.Number, place.Number))
+			note := func(o *observation, s sight) { o.noteFitting(name, s) }
+			found = append(found, lookout{question: question, note: note})
+		}
 	}
 	if replacesText := a.Deed.Body != nil && a.Deed.Verb == write.Edit; replacesText || a.Deed.Verb == write.Remove {
 		note := func(o *observation, s sight) {
@@ -146,6 +161,20 @@ func (o *observation) noteConversation(a write.Action, place owners.Place, s sig
 		about += fmt.Sprintf(", at %.8s, into %s", s.HeadRefOid, s.BaseRefName)
 	}
 	o.about = appendNew(o.about, secrets.Mask(about))
+}
+
+// noteFitting notes the labels, assignees or milestone that a write would replace.
+func (o *observation) noteFitting(name string, s sight) {
+	var names []string
+	for _, member := range s.Members.Nodes {
+		names = append(names, member.Name)
+	}
+	if s.Milestone != nil {
+		names = append(names, s.Milestone.Title)
+	}
+	slices.Sort(names)
+	o.state[name] = secrets.Mask(strings.Join(names, ", "))
+	o.about = appendNew(o.about, fmt.Sprintf("%s, which it replaces: %s", name, cmp.Or(o.state[name], "none")))
 }
 
 func (o *observation) noteText(name string, s sight) {

@@ -15,7 +15,7 @@ func TestAnAgentAtATerminalAnswersOnlyByWithdrawing(t *testing.T) {
 	m.Expect(other+"safegh inbox reject "+id, 3, "self-grant")
 	m.Expect("CLAUDECODE=1 safegh inbox reject "+id, 3, "self-grant")
 	m.Must(agent + "safegh inbox reject " + id)
-	m.Expect("safegh inbox wait "+id, 3, "withdrawn by its agent", "!by the user")
+	m.Expect("safegh inbox wait "+id, 3, id+" was withdrawn by its agent")
 	arrived(m, "")
 }
 
@@ -24,7 +24,7 @@ func TestALiveTitleIsNotKept(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.GitHub.Issue(foreign, 1).Set("title", "Use "+key)
 	id := hold(m, "safegh issue edit 1 -R stranger/widgets --title 'A clean title'")
-	m.Expect("safegh inbox show "+id, 0, `"Use `, "!"+key)
+	scenario.ExpectText(t, m.Must("safegh inbox show "+id), `"Use `, "!"+key)
 	m.GitHub.Issue(foreign, 1).Set("title", "Try "+key)
 	approve(m, id, 3, "the title of", "!"+key)
 	m.Expect("! grep -rq "+key+" ~/.local/state", 0)
@@ -38,6 +38,38 @@ func TestAnAnswerIsLoggedAndNamedToARepeat(t *testing.T) {
 	m.Expect(comment, 3, first+" was rejected by the user: Not there.")
 	second := hold(m, comment)
 	approve(m, second, 0, "earlier:  "+first)
-	m.Expect(comment, 3, second+" was sent: https://", "!"+first)
-	m.Expect("safegh issue comment 1 -R stranger/widgets --body 'It works on amd64.'", 3, "!It repeats")
+	m.Expect(comment, 3, second+" was sent: https://")
+	scenario.ExpectText(t, m.Run("safegh issue comment 1 -R stranger/widgets --body 'It works on amd64.'").Stderr, isHeld, "!It repeats")
+}
+
+func TestWhatItReplacesIsWatched(t *testing.T) {
+	const (
+		issue   = " repos/stranger/widgets/issues/1"
+		label   = "gh api" + issue + "/labels -f 'labels[]=urgent'"
+		assign  = "gh api" + issue + "/assignees -f 'assignees[]=stranger'"
+		plan    = "gh api -X PATCH" + issue + " -F milestone=$(gh api repos/stranger/widgets/milestones -f title=Next --jq .number)"
+		graphql = `safegh api graphql -f id=$(safegh api` + issue + ` --jq .node_id) -f query='mutation($id:ID!){updateIssue(input:{id:$id,`
+	)
+	for _, c := range []struct{ name, line, change, watches string }{
+		{name: "labels", line: "safegh api -X PUT" + issue + "/labels -f 'labels[]=bug'", change: label, watches: "labels"},
+		{name: "no labels", line: graphql + "labelIds:[]}){clientMutationId}}'", change: label, watches: "labels"},
+		{name: "assignees", line: "safegh api -X PATCH" + issue + " -F 'assignees[]'", change: assign, watches: "assignees"},
+		{name: "milestone", line: "safegh api -X PATCH" + issue + " -F milestone=null", change: plan, watches: "milestone"},
+		{name: "no milestone", line: graphql + "milestoneId:null}){clientMutationId}}'", change: plan, watches: "milestone"},
+		{name: "one more label", line: "safegh api" + issue + "/labels -f 'labels[]=bug'", change: label},
+		{name: "something else", line: "safegh api -X PUT" + issue + "/labels -f 'labels[]=bug'", change: assign},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m := scenario.NewMachine(t)
+			id := hold(m, c.line)
+			m.Must(c.change)
+			if c.watches == "" {
+				approve(m, id, 0, "Sent "+id)
+				return
+			}
+			fact := "the " + c.watches + " of stranger/widgets#1"
+			approve(m, id, 3, "refused (changed-target)", "the "+c.watches+" of ")
+			approve(m, hold(m, c.line), 0, fact+", which it replaces: ")
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -75,8 +76,14 @@ func (r *Request) parseGraphQL() (*Write, error) {
 
 	w := &Write{API: GraphQL}
 	var published texts
+	namesMilestone := bytes.Contains(envelope, []byte("milestoneId"))
 	for _, m := range r.GraphQL.Mutations {
-		w.Actions = append(w.Actions, mutationAction(m, r.Site))
+		action, fields := mutationAction(m, r.Site), everyInput(m)
+		if namesMilestone { // a null, which clears it, is not among the inputs
+			fields.Add("milestoneId", "")
+		}
+		action.Replaces = replacedBy(m.Name, fields)
+		w.Actions = append(w.Actions, action)
 		w.IDs = append(w.IDs, mutationIDs(m)...)
 		published.addInputs(m)
 	}

@@ -50,6 +50,7 @@ func (r *Request) parseREST() (*Write, error) {
 	action := Action{Name: r.Name(), Account: accountRoutes.lookUp(call.route), Admin: call.adminReason()}
 	action.Targets, action.Likely = call.targets(action.Account)
 	action.Route, action.Below, action.Inputs, action.Deed = call.route, call.rest, call.fields, call.deed()
+	action.Replaces = replacedBy(call.route, call.everyField())
 	action.Conversation = call.conversation()
 	action.Kinds = call.kinds(action)
 	call.findBranches(&action)

@@ -62,6 +62,8 @@ type Action struct {
 	// Inputs holds the mutation's inputs at any depth, or the fields of the REST request's query and body.
 	Inputs url.Values
 	Deed   Deed
+	// Replaces names what it sets on an issue or pull request whatever was there.
+	Replaces []Fitting `json:"-"`
 	// Foreseen is set only in a [Guess]. It names the mutations that gh may send for it, besides an edit of its texts.
 	Foreseen []string `json:"-"`
 
