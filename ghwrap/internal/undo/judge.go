@@ -116,16 +116,15 @@ func (j *job) note(s *step, status takeback.Status) {
 }
 
 // findOwnPosts notes what has been posted through safegh since the oldest post that is to go, by the
-// steps' own sessions, by any undo, or in the same conversations. None of that is another person's answer.
+// steps' own sessions or by any undo. None of that is an answer. Writes with no session ID share no session.
 func (j *job) findOwnPosts(entries []journal.Entry, steps []*step) {
 	sessions := map[string]bool{}
-	conversations := map[string]bool{}
 	awaited := map[string]bool{}
 	for _, s := range steps {
 		if s.change.Aspect == record.Posted || s.change.Aspect == record.Opened {
 			oldest := s.entries[len(s.entries)-1]
-			sessions[oldest.Session], awaited[oldest.ID] = true, true
-			conversations[conversationOf(oldest)] = oldest.URL != ""
+			sessions[oldest.Session] = oldest.Session != ""
+			awaited[oldest.ID] = true
 		}
 	}
 	for _, e := range entries {
@@ -133,21 +132,16 @@ func (j *job) findOwnPosts(entries []journal.Entry, steps []*step) {
 			return
 		}
 		delete(awaited, e.ID)
-		if sessions[e.Session] || len(e.Undoes) > 0 || conversations[conversationOf(e)] {
-			j.ownPostsOf(e)
+		if sessions[e.Session] || len(e.Undoes) > 0 {
+			j.ownPosts(j.partsOf(e))
 		}
 	}
 }
 
-// conversationOf returns the link of the issue, pull request or discussion that a write went to.
-func conversationOf(e journal.Entry) string {
-	link, _, _ := strings.Cut(e.URL, "#")
-	return link
-}
-
-func (j *job) ownPostsOf(e journal.Entry) {
-	for _, p := range j.partsOf(e) {
-		if p.change.Aspect == record.Posted {
+// ownPosts counts the comments and reviews among parts as the caller's own.
+func (j *job) ownPosts(parts []part) {
+	for _, p := range parts {
+		if p.change.Aspect == record.Posted || p.change.Aspect == record.Reviewed {
 			j.own[identity(p.change.Subject)] = true
 		}
 	}

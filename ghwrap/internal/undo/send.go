@@ -121,7 +121,7 @@ func (j *job) send(ctx context.Context, s *step, found verdict) takeback.Step {
 	for _, warning := range sent.Warnings {
 		warnings = append(warnings, warning.Text())
 	}
-	j.ownPostsOf(sent.Entry)
+	j.ownPosts(j.partsOf(sent.Entry))
 	found.URL = sent.URL
 	return found.With(takeback.Done, strings.Join(warnings, "\n"))
 }

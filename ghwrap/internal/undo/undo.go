@@ -74,6 +74,7 @@ func (d Door) Undo(ctx context.Context, request takeback.Request) (takeback.Plan
 		plan.Matched = append(plan.Matched, e.ID)
 		parts = append(parts, j.partsOf(e)...)
 	}
+	j.ownPosts(parts)
 	steps := fold(slices.DeleteFunc(parts, j.isTaken))
 	j.findOwnPosts(entries, steps)
 	if err := j.logIn(ctx, steps); err != nil {

@@ -173,6 +173,14 @@ func TestSweepDropsWhatIsPastKeep(t *testing.T) {
 	m.Must("safegh sweep && test ! -e ~/.local/state/safegh/records")
 }
 
+func TestWritesWithNoSessionAreOwnOnlyIfPicked(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Setenv(session, "")
+	m.Must(comment + " && safegh issue comment 2 --body Thanks.")
+	m.Expect(undoLast+` $(safegh log --outcome sent --json --jq '.[1].id')`, 3, "has answered it")
+	m.Expect(undoLast+" --since 1h", 0, "Started on this.", "Thanks.")
+}
+
 func TestTheUserIsAsked(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.Must(asOther + retitle)

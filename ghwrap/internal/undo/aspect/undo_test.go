@@ -80,7 +80,11 @@ func TestUndoingComments(t *testing.T) {
 		story{name: "posted and deleted", writes: "safegh issue comment 1 -b One.; safegh issue comment 1 --delete-last --yes", want: first},
 		story{
 			name: "before another session's", writes: "safegh issue comment 1 -b One.; CLAUDE_CODE_SESSION_ID=two safegh issue comment 1 -b Two.",
-			want: first + "|Two.",
+			code: 3, says: "mona has answered it", want: first + "|One.|Two.",
+		},
+		story{
+			name: "answered with no session", writes: "safegh issue comment 1 -b One.; CLAUDE_CODE_SESSION_ID= safegh issue comment 1 -b Two.",
+			code: 3, says: "mona has answered it", want: first + "|One.|Two.",
 		},
 		story{
 			name: "answered", writes: "safegh issue comment 1 -b Mine.", meanwhile: answers(1),
