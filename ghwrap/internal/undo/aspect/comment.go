@@ -2,14 +2,18 @@ package aspect
 
 import (
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/safegh/safegh/internal/record"
 )
 
 const (
-	byWhom     = "id viewerDidAuthor author{__typename login}"
-	lastVoices = "(last:100){totalCount nodes{" + byWhom + "}}"
-	tooMany    = "there are too many comments to be sure that nobody has answered it"
+	byWhom      = "id viewerDidAuthor author{__typename login}"
+	lastVoices  = "(last:100){totalCount nodes{" + byWhom + "}}"
+	lastReviews = "reviews(last:100){totalCount nodes{" + byWhom +
+		" submittedAt body reviewState:state comments(first:1){nodes{id}}}}"
+	tooMany = "there are too many comments to be sure that nobody has answered it"
 )
 
 var deletes = byType{
@@ -20,7 +24,8 @@ var deletes = byType{
 
 var postedRow = row{
 	fields: "...on Comment{body} ...on DiscussionComment{deletedAt}",
-	context: "...on IssueComment{issue{comments" + lastVoices + "} pullRequest{comments" + lastVoices + "}}" +
+	context: "...on IssueComment{createdAt issue{comments" + lastVoices + "}" +
+		" pullRequest{comments" + lastVoices + " " + lastReviews + "}}" +
 		" ...on DiscussionComment{replies" + lastVoices + " replyTo{replies" + lastVoices + "}}" +
 		" ...on CommitComment{databaseId repository{nameWithOwner} commit{comments" + lastVoices + "}}" +
 		" ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){nodes{" +
@@ -56,7 +61,37 @@ func hasBeenAnswered(n *node, _ record.Change, own func(string) bool) string {
 	if !isWhole {
 		return tooMany
 	}
+	if n.PullRequest != nil {
+		return hasBeenReviewedSince(n.CreatedAt, n.PullRequest.Reviews, own)
+	}
 	return ""
+}
+
+// hasBeenReviewedSince objects to a person's review. One in the same second cannot be an answer.
+func hasBeenReviewedSince(posted time.Time, reviews list, own func(string) bool) string {
+	isEarlier := func(r node) bool { return !r.SubmittedAt.IsZero() && !r.SubmittedAt.After(posted) }
+	for _, r := range reviews.Nodes {
+		isPending := r.SubmittedAt.IsZero()
+		if isPending || isEarlier(r) {
+			continue
+		}
+		if !isBot(r.Author) && isAnswer(r, own) {
+			return who(r.Author) + " has answered it in a review"
+		}
+	}
+	if reviews.isCut() && !slices.ContainsFunc(reviews.Nodes, isEarlier) {
+		return tooMany
+	}
+	return ""
+}
+
+// isAnswer reports whether a review says something that is not the caller's own.
+func isAnswer(r node, own func(string) bool) bool {
+	if own(r.ID) {
+		return false
+	}
+	onlyHoldsComments := r.ReviewState == "COMMENTED" && r.Body == "" // GitHub makes one around each reply
+	return !onlyHoldsComments || slices.ContainsFunc(r.Comments.Nodes, func(c node) bool { return !own(c.ID) })
 }
 
 // following returns the comments that come after n in its thread or conversation, and whether that is all of them.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/safegh/safegh/owners"
 )
@@ -38,6 +39,8 @@ type node struct {
 	Closed, Merged, Locked, IsDraft, IsResolved, IsPinned, IsCrossRepository bool
 
 	IssueReason, DiscussionReason, ReviewState, ActiveLockReason, DeletedAt string
+
+	CreatedAt, SubmittedAt time.Time
 
 	ViewerDidAuthor       bool
 	Author, Editor, Actor *node

@@ -100,6 +100,24 @@ func TestUndoingComments(t *testing.T) {
 	))
 }
 
+func TestUndoingACommentBeforeAReview(t *testing.T) {
+	const post = "safegh pr comment 7 -b Mine.; "
+	reviews := func(login, at string) func(*scenario.Machine) {
+		return func(m *scenario.Machine) {
+			m.GitHub.AddReview(widgets, 7, login, "COMMENTED", "No.").Set("author", m.GitHub.Author(login)).Set("submittedAt", at)
+		}
+	}
+	const earlier, later = "2001-01-01T00:00:00Z", "2101-01-01T00:00:00Z"
+	tell(t, with("pullRequest(number:7){comments(last:9){nodes{body}}}", `[.pullRequest.comments.nodes[]|select(.body=="Mine.")]|length`,
+		story{name: "a person's", writes: post, meanwhile: reviews("hubot", later), code: 3, says: "hubot has answered it", want: "1"},
+		story{name: "the user's", writes: post + "sleep 1; gh pr review 7 --comment -b No.", code: 3, says: "mona has answered it", want: "1"},
+		story{name: "an earlier one", writes: post, meanwhile: reviews("hubot", earlier), want: "0"},
+		story{name: "a bot's", writes: post, meanwhile: reviews("ci[bot]", later), want: "0"},
+		story{name: "its own", writes: post + "sleep 1; safegh pr review 7 --request-changes -b No.", want: "0"},
+		story{name: "its own reply", writes: post + "sleep 1; safegh api $API/pulls/7/comments/$OWN_THREAD_COMMENT/replies -f body=Done.", want: "0"},
+	))
+}
+
 func TestUndoingReplies(t *testing.T) {
 	tell(t, with("pullRequest(number:7){reviewThreads(first:1){nodes{comments(first:9){totalCount}}}}",
 		".pullRequest.reviewThreads.nodes[0].comments.totalCount",
