@@ -145,6 +145,19 @@ func TestARefThatHasMovedStays(t *testing.T) {
 	}
 }
 
+func TestAutoMergeReturnsOnlyForItsHead(t *testing.T) {
+	w := newWorld(t)
+	c := of(w.PullRequest(widgets, 8), record.AutoMerge, "")
+	c.Before, c.Extra = "SQUASH", map[string]string{aspect.ArmedHead: otherCommit}
+	step, err := aspect.Restore(c, w.facts(c))
+	scenario.Check(t, err)
+	sent, err := json.Marshal(step.Variables)
+	scenario.Check(t, err)
+	if !strings.Contains(string(sent), `"expectedHeadOid":"`+otherCommit) {
+		t.Errorf("the step sends %s", sent)
+	}
+}
+
 func TestACommentingReviewCannotBeDismissed(t *testing.T) {
 	w := newWorld(t)
 	c := of(w.AddReview(widgets, 7, "mona", "COMMENTED", "Hm."), record.Reviewed, "")

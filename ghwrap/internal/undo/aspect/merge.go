@@ -19,8 +19,12 @@ var baseRow = row{
 	obstacle: hasBeenMerged,
 }
 
+// ArmedHead is the key, in a change's Extra, of the commit for which auto-merge was on before the write.
+const ArmedHead = "head"
+
 var autoMergeRow = row{
 	fields:    "...on PullRequest{merged autoMergeRequest{mergeMethod}}",
+	context:   "...on PullRequest{headRefOid}",
 	exactness: Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		switch {
@@ -37,11 +41,18 @@ var autoMergeRow = row{
 			return mutation("disablePullRequestAutoMerge", in, "turn auto-merge off"), nil
 		}
 		in["mergeMethod"] = c.Before
+		if head := c.Extra[ArmedHead]; head != "" {
+			in["expectedHeadOid"] = head
+		}
 		return mutation("enablePullRequestAutoMerge", in, "turn auto-merge on again, by "+inWords(c.Before)), nil
 	},
 	obstacle: func(n *node, c record.Change, own func(string) bool) string {
 		if n.Merged && c.After != "" {
 			return "auto-merge has fired, and it is merged"
+		}
+		hasMoved := c.Before != "" && n.HeadRefOID != c.Extra[ArmedHead]
+		if hasMoved && !n.Merged {
+			return "commits have been pushed since, which auto-merge would merge"
 		}
 		return hasBeenMerged(n, c, own)
 	},

@@ -34,7 +34,7 @@ type node struct {
 	Name, NameWithOwner, Login string
 	Title, Body, Description   string
 	BaseRefName, HeadRefName   string
-	OID                        string
+	OID, HeadRefOID            string
 
 	Closed, Merged, Locked, IsDraft, IsResolved, IsPinned, IsCrossRepository bool
 

@@ -179,6 +179,18 @@ func TestUndoingMerges(t *testing.T) {
 	))
 }
 
+func TestTurningAutoMergeOnAgain(t *testing.T) {
+	const arm, disarm = "gh pr merge 8 --auto --squash", "safegh pr merge 8 --disable-auto"
+	tell(t, with("pullRequest(number:8){autoMergeRequest{mergeMethod}}", `.pullRequest.autoMergeRequest.mergeMethod // "off"`,
+		story{name: "the same head", setup: arm, writes: disarm, want: "SQUASH"},
+		story{
+			name: "pushed to since", setup: arm, writes: disarm,
+			meanwhile: func(m *scenario.Machine) { m.GitHub.Push(widgets, 8, otherCommit) },
+			code:      3, says: "pushed since", want: "off",
+		},
+	))
+}
+
 func TestUndoingADeletedLabel(t *testing.T) {
 	tell(t, with(`label(name:"bug"){color issues(first:9){totalCount}}`, `.label|"\(.color) \(.issues.totalCount)"`,
 		story{name: "gh", writes: "safegh label delete bug --yes", says: "anew", want: "d73a4a 0"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"github.com/safegh/safegh/ghwrap/internal/undo/aspect"
 	"github.com/safegh/safegh/internal/record"
 	"github.com/safegh/safegh/internal/route"
 	"github.com/safegh/safegh/owners"
@@ -143,11 +144,17 @@ func (s *step) enableAutoMerge() { s.setAutoMerge(cmp.Or(s.input.text("mergeMeth
 func (s *step) disableAutoMerge() { s.setAutoMerge("") }
 
 func (s *step) setAutoMerge(method string) {
-	const selection = "...on PullRequest{autoMergeRequest{commitHeadline commitBody}}"
-	var pr struct{ AutoMergeRequest map[string]string }
-	_ = s.ask(owners.Question{About: s.about, Fields: selection}, &pr) // without them, GitHub words the commit
+	const selection = "...on PullRequest{headRefOid autoMergeRequest{commitHeadline commitBody}}"
+	var pr struct {
+		HeadRefOID       string
+		AutoMergeRequest map[string]string
+	}
+	_ = s.ask(owners.Question{About: s.about, Fields: selection}, &pr) // without the head, it is not turned on again
 	if c, known := s.earlier(record.AutoMerge, ""); known {
 		c.After, c.Extra = method, pr.AutoMergeRequest
+		if c.Extra != nil {
+			c.Extra[aspect.ArmedHead] = pr.HeadRefOID
+		}
 		s.add(c)
 	}
 }
