@@ -96,10 +96,23 @@ func (s *step) extend(older part) {
 	s.entries = append(s.entries, older.entry)
 }
 
+// settledByMerge is what cannot be taken back, and need not be, once a pull request is merged.
+var settledByMerge = []record.Aspect{record.Opened, record.Reviewed, record.Draft, record.Base, record.AutoMerge}
+
+// where names what the part changed, such as acme/widgets#7.
+func (p part) where() string { return cmp.Or(p.change.Where, p.entry.Target) }
+
+// place is the same for all changes to one issue or pull request.
+func (p part) place() string { return string(p.site) + " " + strings.ToLower(p.where()) }
+
 // cancelOut settles the steps that the same writes have made pointless.
 func cancelOut(steps []*step) {
 	about := map[record.Aspect]map[string]*step{record.Opened: {}, record.Merged: {}, record.RemovedComment: {}}
+	merged := map[string]bool{} // by place, since a review's record does not have its pull request's ID
 	for _, s := range steps {
+		if s.change.Aspect == record.Merged {
+			merged[s.place()] = s.where() != ""
+		}
 		switch c := s.change; c.Aspect {
 		case record.Opened, record.Merged:
 			about[c.Aspect][identity(c.Subject)] = s
@@ -112,6 +125,10 @@ func cancelOut(steps []*step) {
 		c := s.change
 		removal := about[record.RemovedComment][identity(c.Subject)]
 		isClosing := c.Aspect == record.State && strings.HasPrefix(c.After, "CLOSED")
+		isMerged := about[record.Merged][identity(c.Subject)] != nil
+		if c.Aspect == record.Reviewed {
+			isMerged = merged[s.place()]
+		}
 		switch {
 		case s.status != "":
 		case removal != nil && c.Aspect != record.RemovedComment:
@@ -119,7 +136,7 @@ func cancelOut(steps []*step) {
 			removal.goBackBefore(c)
 		case isClosing && about[record.Opened][identity(c.Subject)] != nil:
 			s.status, s.reason = takeback.Needless, "these writes opened it, so it stays closed"
-		case c.Aspect == record.Opened && about[record.Merged][identity(c.Subject)] != nil:
+		case isMerged && slices.Contains(settledByMerge, c.Aspect):
 			s.status, s.reason = takeback.Needless, "these writes merged it, which has a step of its own"
 		case c.Before == c.After:
 			s.status, s.reason = takeback.Needless, "these writes left it as it was"
@@ -144,7 +161,7 @@ func (s *step) shown() takeback.Step {
 	c := s.change
 	shown := takeback.Step{
 		Key: digest(append(s.ids(), s.key(), c.Before, c.After)...), Entries: s.ids(), Time: s.entry.Time,
-		Where: cmp.Or(c.Where, s.entry.Target), Exactness: takeback.Exact, Status: s.status, Reason: s.reason,
+		Where: s.where(), Exactness: takeback.Exact, Status: s.status, Reason: s.reason,
 		Says: "take back " + cmp.Or(s.entry.Change, s.entry.Action),
 	}
 	switch {

@@ -166,6 +166,13 @@ func TestUndoingMerges(t *testing.T) {
 		story{name: "gh", writes: "safegh pr merge 7 --squash", says: "reverts", want: "1"},
 		story{name: "REST", writes: "safegh api -X PUT $API/pulls/7/merge", want: "1"},
 		story{name: "GraphQL", writes: scenario.SeeOwn + "; " + mutate("mergePullRequest(input:{pullRequestId:$id})") + "$OWN_PR", want: "1"},
+		story{name: "reviewed first", writes: "safegh pr review 7 --approve; safegh pr merge 7 --squash", says: "these writes merged it", want: "1"},
+		story{name: "made ready first", setup: "gh pr ready 7 --undo", writes: "safegh pr ready 7; safegh pr merge 7 --squash", want: "1"},
+		story{
+			name: "reviewed, and merged by someone else", writes: "safegh pr review 7 --approve; gh pr merge 7 --squash",
+			code: 3, says: "has been merged", want: "0",
+		},
+		story{name: "another was reviewed", writes: "safegh pr review 8 --approve; safegh pr merge 7 --squash", says: "dismiss", want: "1"},
 		story{
 			name:   "reverted by hand",
 			writes: "safegh pr merge 7 --squash; " + strings.TrimPrefix(mutate("revertPullRequest(input:{pullRequestId:$id})"), "safe") + "$OWN_PR",
