@@ -158,6 +158,19 @@ func TestAutoMergeReturnsOnlyForItsHead(t *testing.T) {
 	}
 }
 
+func TestOnlyABranchWarnsOfClosedPullRequests(t *testing.T) {
+	w := newWorld(t)
+	for ref, warns := range map[string]bool{"refs/heads/gone": true, "refs/tags/gone": false} {
+		c := of(w.Repo(widgets), record.Ref, ref)
+		c.Before = otherCommit
+		step, err := aspect.Restore(c, w.facts(c))
+		scenario.Check(t, err)
+		if strings.Contains(step.Says, "stay closed") != warns {
+			t.Errorf("for %s, the step says %q", ref, step.Says)
+		}
+	}
+}
+
 func TestACommentingReviewCannotBeDismissed(t *testing.T) {
 	w := newWorld(t)
 	c := of(w.AddReview(widgets, 7, "mona", "COMMENTED", "Hm."), record.Reviewed, "")

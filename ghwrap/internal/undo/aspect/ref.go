@@ -41,6 +41,9 @@ func restoreRef(_ *node, c record.Change) (Step, error) {
 		says = "delete " + quoted(c.Item)
 	case c.After == "":
 		says = fmt.Sprintf("bring %s back at %.7s", quoted(c.Item), c.Before)
+		if strings.HasPrefix(c.Item, branchPrefix) {
+			says += "; pull requests that its deletion closed stay closed"
+		}
 	default:
 		says = fmt.Sprintf("move %s back to %.7s", quoted(c.Item), c.Before)
 		update["force"] = true

@@ -220,7 +220,7 @@ func TestUndoingRefs(t *testing.T) {
 	tell(t, with(`ref(qualifiedName:"refs/heads/topic"){target{oid}}`, `.ref.target.oid // "none"`,
 		story{name: "created", writes: "safe" + create, says: "exact", want: "none"},
 		story{name: "moved", setup: create, writes: "safe" + move + "$OTHER", says: head[:7], want: head},
-		story{name: "deleted", setup: create, writes: "safegh api -X DELETE $API/git/refs/heads/topic", want: head},
+		story{name: "deleted", setup: create, writes: "safegh api -X DELETE $API/git/refs/heads/topic", says: "stay closed", want: head},
 		story{name: "created and moved", writes: "safe" + create + "safe" + move + "$OTHER", want: "none"},
 		story{name: "moved by GraphQL", setup: create, writes: see + mutate(`updateRef(input:{refId:$id,force:true,oid:"`+otherCommit+`"})`) + "$id", want: head},
 		story{name: "deleted by GraphQL", setup: create, writes: see + mutate("deleteRef(input:{refId:$id})") + "$id", want: head},
