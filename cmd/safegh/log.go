@@ -136,7 +136,7 @@ type listedEntry struct {
 func listEntry(e journal.Entry) listedEntry {
 	return listedEntry{
 		Entry: e, Kinds: e.Kinds, Session: e.Session, Agent: e.Agent, Dir: e.Dir, Branch: e.Branch,
-		Change: e.Change, Undoes: append([]string{}, e.Undoes...), Step: e.Step, Held: e.Held, BrokerID: e.BrokerID,
+		Change: e.Change, Undoes: e.Undoes.List(), Step: e.Step, Held: e.Held, BrokerID: e.BrokerID,
 	}
 }
 

@@ -47,11 +47,13 @@ func (l localWork) brokersID(id string) string {
 // copyEntry puts a step that the broker has taken into this user's journal, like any write through it.
 func (l localWork) copyEntry(e journal.Entry) {
 	e.BrokerID, e.ID, e.UID = e.ID, "", nil
-	for i, id := range e.Undoes {
+	undone := e.Undoes.List()
+	for i, id := range undone {
 		if at := slices.IndexFunc(l.writes, func(write journal.Entry) bool { return write.BrokerID == id }); at >= 0 {
-			e.Undoes[i] = l.writes[at].ID
+			undone[i] = l.writes[at].ID
 		}
 	}
+	e.Undoes = journal.JoinIDs(undone...)
 	_ = journal.Append(&e) // the broker's journal is the one that counts
 }
 
@@ -95,7 +97,7 @@ func (l localWork) restore(steps []takeback.Step, caller journal.Origin) (result
 		if countSteps(ended, takeback.Done)+countSteps(ended, takeback.Needless) == len(ended) {
 			// Without this entry, a rerun finds that all is back.
 			_ = journal.Append(&journal.Entry{
-				Outcome: journal.Undone, Action: "undo", Target: e.Target, Origin: caller, Undoes: []string{e.ID},
+				Outcome: journal.Undone, Action: "undo", Target: e.Target, Origin: caller, Undoes: journal.JoinIDs(e.ID),
 				Detail: "brought back what was saved before " + e.Action,
 			})
 		}

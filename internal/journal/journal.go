@@ -11,6 +11,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/safegh/safegh/internal/kinds"
@@ -69,7 +70,7 @@ type Entry struct {
 	// Change says in one line what the write changed.
 	Change string `json:"change,omitempty"`
 	// Undoes has the IDs of the entries that the write takes back.
-	Undoes []string `json:"undoes,omitempty"`
+	Undoes IDs `json:"undoes,omitempty"`
 	// Step names the part of those entries that it takes back, unless that is the whole.
 	Step string `json:"step,omitempty"`
 	// Held is the ID in the inbox under which a refused write waits, or from which an approved one came.
@@ -77,6 +78,15 @@ type Entry struct {
 	// BrokerID is the ID of the same write in the journal of the broker that it went through.
 	BrokerID string `json:"brokerId,omitempty"`
 }
+
+// IDs are those of several entries, with spaces between. A slice would keep programs from comparing entries.
+type IDs string
+
+// JoinIDs returns ids as one value.
+func JoinIDs(ids ...string) IDs { return IDs(strings.Join(ids, " ")) }
+
+// List returns each ID.
+func (ids IDs) List() []string { return strings.Fields(string(ids)) }
 
 // An Origin is where an entry came from, as the caller says. It serves people, and never the policy.
 type Origin struct {

@@ -25,7 +25,7 @@ func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool
 	for _, e := range entries {
 		isNamed := named[e.ID]
 		if len(r.IDs) == 0 {
-			isNamed = len(e.Undoes) == 0
+			isNamed = e.Undoes == ""
 		}
 		inSession := r.Session == "" || r.Session == e.Session
 		switch {
@@ -41,7 +41,7 @@ func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool
 
 func (r Request) last(entries []journal.Entry, isOpen func(journal.Entry) bool) []journal.Entry {
 	at := slices.IndexFunc(entries, func(e journal.Entry) bool {
-		isCandidate := len(e.Undoes) == 0 && e.Time.After(r.NewerThan)
+		isCandidate := e.Undoes == "" && e.Time.After(r.NewerThan)
 		counts := r.Anyones || r.Owns(e)
 		return isCandidate && counts && isOpen(e)
 	})
@@ -74,7 +74,7 @@ func MarksIn(entries []journal.Entry) Marks {
 		if !counts || reversed[e.ID] {
 			continue
 		}
-		for _, id := range e.Undoes {
+		for _, id := range e.Undoes.List() {
 			reversed[id] = reversed[id] || e.Outcome == journal.Sent
 			if !marks.Taken(id, e.Step) {
 				marks[mark{entry: id, step: e.Step}] = e

@@ -132,7 +132,7 @@ func (j *job) findOwnPosts(entries []journal.Entry, steps []*step) {
 			return
 		}
 		delete(awaited, e.ID)
-		if sessions[e.Session] || len(e.Undoes) > 0 {
+		if sessions[e.Session] || e.Undoes != "" {
 			j.ownPosts(j.partsOf(e))
 		}
 	}

@@ -157,7 +157,7 @@ type stepStore struct {
 
 func (s stepStore) Append(ctx context.Context, e *journal.Entry) error {
 	if e.Outcome != journal.Warned {
-		e.Undoes, e.Step = s.step.ids(), s.step.key()
+		e.Undoes, e.Step = journal.JoinIDs(s.step.ids()...), s.step.key()
 	}
 	return s.Store.Append(ctx, e)
 }

@@ -53,7 +53,7 @@ func TestAtEitherDoor(t *testing.T) {
 		{
 			Name: "by its ID in the log", Before: retitle, Line: undoLast + " " + lastID, Writes: "updateIssue",
 			Then: func(m *scenario.Machine, _ scenario.Result) {
-				if entries := m.Journal(); !slices.Equal(entries[0].Undoes, []string{entries[1].ID}) {
+				if entries := m.Journal(); !slices.Equal(entries[0].Undoes.List(), []string{entries[1].ID}) {
 					m.T.Errorf("the journal has %+v", entries)
 				}
 			},
