@@ -88,6 +88,17 @@ func JoinIDs(ids ...string) IDs { return IDs(strings.Join(ids, " ")) }
 // List returns each ID.
 func (ids IDs) List() []string { return strings.Fields(string(ids)) }
 
+// MarshalJSON gives an array.
+func (ids IDs) MarshalJSON() ([]byte, error) { return json.Marshal(ids.List()) }
+
+// UnmarshalJSON takes an array.
+func (ids *IDs) UnmarshalJSON(text []byte) error {
+	var list []string
+	err := json.Unmarshal(text, &list)
+	*ids = JoinIDs(list...)
+	return err
+}
+
 // An Origin is where an entry came from, as the caller says. It serves people, and never the policy.
 type Origin struct {
 	Session string `json:"session,omitempty"`
