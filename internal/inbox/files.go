@@ -125,7 +125,7 @@ func sweep(items []Item) {
 		kept[itemPath(it.ID)] = answered <= maxAnswered
 	}
 	// Through a link, the files would be somebody else's.
-	if info, err := os.Lstat(dir()); err != nil || !info.IsDir() {
+	if !xdg.IsPlainFolder(dir()) {
 		return
 	}
 	files, _ := os.ReadDir(dir()) // what is not removed is not read either

@@ -56,7 +56,7 @@ func Put(r *Record, keep time.Duration) error {
 		return err
 	}
 	defer held.Close()
-	if err := makeFolder(); err != nil {
+	if err := xdg.MakePlainFolder(folderPath()); err != nil {
 		return err
 	}
 	return appendRecord(r.Time, line, keep)
@@ -65,26 +65,16 @@ func Put(r *Record, keep time.Duration) error {
 // Expire drops the records that are older than keep, and all of them if it is zero.
 func Expire(keep time.Duration) error {
 	if keep <= 0 {
-		return os.RemoveAll(filepath.Join(xdg.StateDir(), folder))
+		return os.RemoveAll(folderPath())
 	}
 	sweep(time.Now().Add(-keep))
 	return nil
 }
 
-// makeFolder refuses a link, which a command in a sandbox may have put there.
-func makeFolder() error {
-	path := filepath.Join(xdg.StateDir(), folder)
-	if err := os.MkdirAll(path, 0o700); err != nil {
-		return err
-	}
-	if info, err := os.Lstat(path); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a folder", path)
-	}
-	return nil
-}
+func folderPath() string { return filepath.Join(xdg.StateDir(), folder) }
 
 func hourPath(at time.Time) string {
-	return filepath.Join(xdg.StateDir(), folder, at.UTC().Format(hourName))
+	return filepath.Join(folderPath(), at.UTC().Format(hourName))
 }
 
 func appendRecord(at time.Time, line []byte, keep time.Duration) error {
@@ -111,7 +101,7 @@ func appendRecord(at time.Time, line []byte, keep time.Duration) error {
 
 // sweep removes the hours that ended before oldest, and the earliest ones past the limit of size.
 func sweep(oldest time.Time) {
-	files, _ := os.ReadDir(filepath.Join(xdg.StateDir(), folder)) // what cannot be listed waits for the next sweep
+	files, _ := os.ReadDir(folderPath()) // what cannot be listed waits for the next sweep
 	var total int64
 	for _, file := range slices.Backward(files) {
 		hour, err := time.Parse(hourName, file.Name())

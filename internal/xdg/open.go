@@ -22,3 +22,20 @@ func OpenPlain(path string, flag int) (*os.File, error) {
 	}
 	return f, nil
 }
+
+// MakePlainFolder makes a private folder in the state folder, if it is missing. It refuses a link in its place.
+func MakePlainFolder(path string) error {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	if !IsPlainFolder(path) {
+		return fmt.Errorf("%s is not a plain folder", path)
+	}
+	return nil
+}
+
+// IsPlainFolder reports whether path is a folder, and not a link that a sandbox may have put there.
+func IsPlainFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}

@@ -12,7 +12,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -48,11 +47,8 @@ type Turn struct {
 
 // Take waits for the turn on subject. The notes are in folder.
 func Take(ctx context.Context, folder, subject string) (*Turn, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := xdg.MakePlainFolder(folder); err != nil {
 		return nil, err
-	}
-	if info, err := os.Lstat(folder); err != nil || !info.IsDir() { // a sandbox may have put a link there
-		return nil, fmt.Errorf("%s is not a plain folder", folder)
 	}
 	t := &Turn{subject: hash(subject), shownBy: map[string]time.Time{}}
 	// A lock's file cannot safely be removed, so all subjects share 256 of them.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -70,11 +69,8 @@ func (s store) flightLock(flight string) string {
 
 // takeOff takes a flight's lock. The system gives it up if the process is killed, and not if it is stopped.
 func (s store) takeOff(ctx context.Context, flight string) (land func(), _ error) {
-	if err := os.MkdirAll(s.folder, 0o700); err != nil {
+	if err := xdg.MakePlainFolder(s.folder); err != nil {
 		return nil, err
-	}
-	if info, err := os.Lstat(s.folder); err != nil || !info.IsDir() { // a sandbox may have put a link there
-		return nil, fmt.Errorf("%s is not a plain folder", s.folder)
 	}
 	held, err := lock.Take(ctx, s.flightLock(flight), 0)
 	if err != nil {
