@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/duration"
 	"github.com/safegh/safegh/internal/journal"
@@ -165,22 +166,25 @@ func listGrants() error {
 // confirm asks the person at the terminal. An agent's shell has none.
 func confirm(question string) error {
 	if !canAsk() {
-		refusal := decision.Refuse(decision.SelfGrant,
-			"this loosens safegh, which the user confirms at a terminal, and there is none here",
-			"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
-		// The refusal stands even if it cannot be recorded.
-		_ = journal.Append(&journal.Entry{
-			Outcome: journal.Refused,
-			Action:  strings.Join(os.Args[1:], " "),
-			Rule:    refusal.Rule,
-			Detail:  refusal.Reason,
-		})
-		return refusal
+		const reason = "this loosens safegh, which the user confirms at a terminal, and there is none here"
+		return leaveToUser(reason, agentenv.Agent{})
 	}
 	if yes, _ := ask(question); !yes { // no answer is no
 		return fmt.Errorf("nothing was changed: %w", errCancelled)
 	}
 	return nil
+}
+
+// leaveToUser refuses and journals a command that is only the user's to run. The entry names agent, which may be zero.
+func leaveToUser(reason string, agent agentenv.Agent) error {
+	refusal := decision.Refuse(decision.SelfGrant, reason,
+		"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
+	// The refusal stands even if it cannot be recorded.
+	_ = journal.Append(&journal.Entry{
+		Outcome: journal.Refused, Action: strings.Join(os.Args[1:], " "), Rule: refusal.Rule, Detail: refusal.Reason,
+		Origin: journal.Origin{Session: agent.Session, Agent: agent.Name},
+	})
+	return refusal
 }
 
 func canAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }

@@ -42,8 +42,8 @@ A target that has changed since it was held stops it. Later steps of its command
 			if err := needsOwnInbox(); err != nil {
 				return err
 			}
-			if agentenv.Current().Name != "" {
-				return leaveToUser("only the user approves a held write, and an agent runs this command")
+			if agent := agentenv.Current(); agent.Name != "" {
+				return leaveToUser("only the user approves a held write, and an agent runs this command", agent)
 			}
 			if !canAsk() {
 				return confirm("") // which refuses
@@ -60,19 +60,6 @@ func needsOwnInbox() error {
 	}
 	return decision.Refuse(decision.SelfGrant, "the inbox is the broker's, and only the broker's user answers it",
 		"That user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
-}
-
-// leaveToUser refuses an answer that is not an agent's to give, even at a terminal.
-func leaveToUser(reason string) error {
-	refusal := decision.Refuse(decision.SelfGrant, reason,
-		"The user can run it in their own terminal: "+printable.Command(append([]string{"safegh"}, os.Args[1:]...)...))
-	agent := agentenv.Current()
-	// The refusal stands even if it cannot be recorded.
-	_ = journal.Append(&journal.Entry{
-		Outcome: journal.Refused, Action: strings.Join(os.Args[1:], " "), Rule: refusal.Rule, Detail: refusal.Reason,
-		Origin: journal.Origin{Session: agent.Session, Agent: agent.Name},
-	})
-	return refusal
 }
 
 // forEachItem goes on past an item that fails, and returns the first error.
@@ -177,7 +164,8 @@ func reject(ctx context.Context, id, reason string) error {
 	byAgent := agent.Name != ""
 	isOwn := agent.Session != "" && agent.Session == item.Session && agent.Name == item.Agent
 	if byAgent && !isOwn {
-		return leaveToUser("an agent may reject only its own session's writes, and " + item.ID + " is not known to be one")
+		why := "an agent may reject only its own session's writes, and " + item.ID + " is not known to be one"
+		return leaveToUser(why, agent)
 	}
 	answer := inbox.Answer{
 		Status: inbox.Rejected, Detail: printable.Excerpt(secrets.Mask(reason), maxRejectionReason), ByAgent: byAgent,
