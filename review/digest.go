@@ -46,7 +46,7 @@ func (c *Client) Digest(ctx context.Context, ref Ref) (*Digest, error) {
 		all       errgroup.Group
 	)
 	all.Go(func() (err error) { d.PullRequest, err = c.Load(ctx, ref); return err })
-	all.Go(func() (err error) { d.Status, d.Checks, err = c.status(ctx, ref); return err })
+	all.Go(func() (err error) { d.Status, d.Checks, _, err = c.status(ctx, ref); return err })
 	all.Go(func() (err error) { verdicts, err = c.verdicts(ctx, ref); return err })
 	all.Go(func() (err error) { requested, err = c.requested(ctx, ref); return err })
 	if err := all.Wait(); err != nil {

@@ -30,34 +30,31 @@ func (s Status) Lags() bool {
 	return s.State == "OPEN" && s.BranchTip() != "" && s.BranchTip() != s.HeadRefOid
 }
 
-// The states of a check.
-const (
-	Passed  = "pass" // or was skipped
-	Failed  = "fail"
-	Pending = "pending"
-)
-
-// A Check is the latest run of one check or commit status on the head.
-type Check struct {
-	Name  string `json:"name"`
-	State string `json:"state"`
-	URL   string `json:"url"`
-
-	started time.Time
-	event   string
+// An Unread is something that could not be read, and so is not known to be fine.
+type Unread struct {
+	What string `json:"what"`
+	Why  string `json:"why"` // with the missing permission, if that is known
 }
+
+// What [Client.status] may leave unread.
+const (
+	unreadChecks   = "checks"          // some or all of them
+	unreadRequired = "required checks" // so one that has not reported may be missing from the list
+)
 
 type checkNode struct {
 	Type string `graphql:"__typename"`
 	Run  struct {
+		DatabaseID               int64 `graphql:"databaseId"`
 		Name, Status, Conclusion string
 		DetailsURL               string `graphql:"detailsUrl"`
 		StartedAt                time.Time
 		CheckSuite               struct {
 			Status      string
 			WorkflowRun struct {
-				Event    string
-				Workflow struct{ Name string }
+				DatabaseID int64 `graphql:"databaseId"`
+				Event      string
+				Workflow   struct{ Name string }
 			}
 		}
 	} `graphql:"... on CheckRun"`
@@ -69,31 +66,21 @@ type checkNode struct {
 
 func (n checkNode) check() Check {
 	if n.Type != "CheckRun" {
-		return Check{Name: n.Status.Context, State: stateOf(n.Status.State), URL: n.Status.TargetURL}
+		return newCheck(n.Status.Context, resultOf(n.Status.State), n.Status.TargetURL)
 	}
 	run := n.Run.CheckSuite.WorkflowRun
-	c := Check{Name: n.Run.Name, State: Pending, URL: n.Run.DetailsURL, started: n.Run.StartedAt, event: run.Event}
+	c := newCheck(n.Run.Name, progress{Status: n.Run.Status, Conclusion: n.Run.Conclusion}.result(), n.Run.DetailsURL)
+	c.started, c.event = n.Run.StartedAt, run.Event
+	c.checkRunID, c.workflowRunID, c.ofActions = n.Run.DatabaseID, run.DatabaseID, run.DatabaseID != 0
 	if run.Workflow.Name != "" {
 		c.Name = run.Workflow.Name + " / " + c.Name
-	}
-	if n.Run.Status == "COMPLETED" {
-		c.State = stateOf(n.Run.Conclusion)
 	}
 	return c
 }
 
-// stateOf takes a run's conclusion, or a commit status's state.
-func stateOf(outcome string) string {
-	switch outcome {
-	case "SUCCESS", "NEUTRAL", "SKIPPED":
-		return Passed
-	case "PENDING", "EXPECTED":
-		return Pending
-	}
-	return Failed
-}
-
-func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []Check, err error) {
+// status reads where a pull request stands, and the checks on its head.
+// Checks or rules that GitHub withholds are named as unread, and are no error.
+func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []Check, unread []Unread, err error) {
 	type node struct {
 		Status
 		Commits struct {
@@ -117,7 +104,7 @@ func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []C
 			return page, err
 		}
 		if after != nil && pr.HeadRefOid != status.HeadRefOid { // the earlier pages were another commit's
-			status, checks, err = c.status(ctx, ref)
+			status, checks, unread, err = c.status(ctx, ref)
 			running = nil
 			return page, err
 		}
@@ -138,10 +125,10 @@ func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []C
 	for _, workflow := range running {
 		isItsJob := func(c Check) bool { return c.State == Pending && strings.HasPrefix(c.Name, workflow) }
 		if !slices.ContainsFunc(checks, isItsJob) {
-			checks = append(checks, Check{Name: workflow, State: Pending})
+			checks = append(checks, newCheck(workflow, results["IN_PROGRESS"], ""))
 		}
 	}
-	return status, checks, err
+	return status, checks, unread, err
 }
 
 // withCheck lets a rerun replace its first run. One that is queued has no start yet.

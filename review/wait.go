@@ -101,7 +101,7 @@ func (w *watch) look(ctx context.Context) (string, error) {
 		return "", err
 	}
 	w.ref = ref
-	status, checks, err := w.status(ctx, ref)
+	status, checks, _, err := w.status(ctx, ref)
 	if err != nil || status.State != "OPEN" {
 		return "", err
 	}
