@@ -14,12 +14,11 @@ import (
 const likelyPullRequests = 3
 
 type commentNode struct {
-	Author          struct{ Login string }
-	Body            string
-	URL             string
-	CreatedAt       time.Time
-	State           githubv4.PullRequestReviewCommentState
-	ViewerDidAuthor bool
+	authored
+	Body      string
+	URL       string
+	CreatedAt time.Time
+	State     githubv4.PullRequestReviewCommentState
 }
 
 type commentPage struct {
@@ -201,7 +200,7 @@ func (c *Client) readThread(ctx context.Context, t *Thread, after *githubv4.Stri
 func (t *Thread) addComments(nodes []commentNode) {
 	for _, n := range nodes {
 		t.Comments = append(t.Comments, Comment{
-			Author: cmp.Or(n.Author.Login, "ghost"), Body: n.Body, URL: n.URL, CreatedAt: n.CreatedAt,
+			Author: n.login(), Body: n.Body, URL: n.URL, CreatedAt: n.CreatedAt, IsStranger: n.isStranger(),
 			own: n.ViewerDidAuthor, pending: n.State == githubv4.PullRequestReviewCommentStatePending,
 		})
 	}

@@ -54,12 +54,23 @@ type Comment struct {
 	Body      string    `json:"body"`
 	URL       string    `json:"url"`
 	CreatedAt time.Time `json:"createdAt"`
+	// IsStranger is set if the author is another person, who has no role in the repository.
+	IsStranger bool `json:"isStranger"`
 
 	own, pending bool
 }
 
-// Visible returns the comment's Markdown without the HTML comments that the page hides.
-func (c Comment) Visible() string { return prose.WithoutHidden(c.Body) }
+// Visible returns the comment's Markdown without what the page hides, such as HTML comments and invisible characters.
+func (c Comment) Visible() string {
+	shown, _ := prose.Shown(c.Body)
+	return shown
+}
+
+// Hidden names the kinds of text that [Comment.Visible] leaves out, or is "" if it leaves out nothing.
+func (c Comment) Hidden() string {
+	_, leftOut := prose.Shown(c.Body)
+	return leftOut
+}
 
 // Place returns path:line, or the path alone.
 func (t *Thread) Place() string { return place(t.Path, t.Line) }

@@ -122,7 +122,10 @@ func printThreads(pr *review.PullRequest, threads []*review.Thread) error {
 			fmt.Fprintln(out, "  |", s.paint(shade, strings.TrimSuffix(line, "\n")))
 		}
 		for _, c := range threads[i].Comments {
-			fmt.Fprintf(out, "  %s %s\n", s.paint(yellow, printable.Line(c.Author)+":"), compact(c))
+			fmt.Fprintf(out, "  %s %s\n", s.paint(yellow, authorOf(c)+":"), compact(c))
+			if note := leftOutNote(c); note != "" {
+				fmt.Fprintln(out, " ", s.paint(dim, note))
+			}
 		}
 	}
 	return out.Flush()

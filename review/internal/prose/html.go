@@ -33,48 +33,5 @@ func WithoutTags(source string) string {
 	}))
 }
 
-// WithoutHidden drops each HTML comment that is not in code.
-func WithoutHidden(markdown string) string {
-	if !strings.Contains(markdown, "<!--") {
-		return markdown
-	}
-	var shown strings.Builder
-	source := []byte(markdown)
-	copied := 0 // how much of the source has been dealt with
-	walk(source, func(node ast.Node, entering bool) ast.WalkStatus {
-		if !entering {
-			return ast.WalkContinue
-		}
-		for range countComments(node, source) {
-			// The comment is looked for anew: in a quote or a list, the source has marks between its lines.
-			from := max(copied, node.Pos())
-			before, rest, _ := strings.Cut(markdown[from:], "<!--")
-			if _, after, closed := strings.Cut(rest, "-->"); closed {
-				shown.WriteString(markdown[copied : from+len(before)])
-				copied = len(markdown) - len(after)
-			}
-		}
-		return ast.WalkContinue
-	})
-	return shown.String() + markdown[copied:]
-}
-
-// countComments returns the number of closed HTML comments in a node.
-func countComments(node ast.Node, source []byte) (count int) {
-	var raw []byte
-	switch n := node.(type) {
-	case *ast.RawHTML:
-		raw = n.Value.Bytes(source)
-	case *ast.HTMLBlock:
-		raw = n.Value.Bytes(source)
-	}
-	for _, tag := range tagPattern().FindAllString(string(raw), -1) {
-		if strings.HasPrefix(tag, "<!--") && strings.HasSuffix(tag, "-->") {
-			count++
-		}
-	}
-	return count
-}
-
 // isPreformatted reports whether a block of HTML is one such as <pre>, which holds code.
 func isPreformatted(block *ast.HTMLBlock) bool { return block.HTMLBlockKind == ast.HTMLBlockKind1 }

@@ -12,7 +12,7 @@ func TestOnlyWhatThePageHidesIsDropped(t *testing.T) {
 		"```\n<!-- x -->\n```\n<!-- x --><!--y-->": "```\n<!-- x -->\n```\n",
 		strings.Repeat("a<!--x-->", 25000):         strings.Repeat("a", 25000),
 	} {
-		if got := WithoutHidden(body); got != want {
+		if got, _ := Shown(body); got != want {
 			t.Errorf("%.60q: got %.60q", body, got)
 		}
 	}

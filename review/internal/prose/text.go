@@ -18,7 +18,9 @@ func WithoutCodeBlocks(markdown string) string { return plainText(markdown, layo
 
 // Gist returns the start of a text, on one printable line. It drops the marks, since a bot's badge alone can fill that.
 func Gist(markdown string, limit int) string {
-	return printable.Excerpt(plainText(markdown, layout{codeBlocks: true, aroundCode: "`"}), limit)
+	shown, _ := Shown(markdown)
+	text := plainText(shown, layout{codeBlocks: true, aroundCode: "`"})
+	return printable.Excerpt(withoutInvisible(text), limit) // an entity may have spelt one
 }
 
 // A layout says how plain text keeps its code.
@@ -71,7 +73,11 @@ var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() }
 
 // walk parses Markdown, and visits each node on the way in and on the way out.
 func walk(source []byte, visit func(node ast.Node, entering bool) ast.WalkStatus) {
-	_ = ast.Walk(markdownParser().Parse(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	walkFrom(markdownParser().Parse(source), visit)
+}
+
+func walkFrom(root ast.Node, visit func(node ast.Node, entering bool) ast.WalkStatus) {
+	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		return visit(node, entering), nil
 	})
 }
