@@ -132,3 +132,11 @@ func noSuchFile(pr *PullRequest, want string, files, fitting []*github.CommitFil
 	list := decision.Way{Says: "This lists its files", Command: pr.command("diff", "--name-only")}
 	return decision.Refuse(decision.NotInDiff, reason, changes...).Offer(list)
 }
+
+// filterOr falls back on a looser test if the exact one keeps nothing.
+func filterOr[T any](all []T, exact, loose func(T) bool) []T {
+	if kept := filter(all, exact); len(kept) > 0 {
+		return kept
+	}
+	return filter(all, loose)
+}

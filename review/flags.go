@@ -2,17 +2,8 @@ package review
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/review/internal/prose"
-)
-
-const (
-	phraseWords    = 3   // enough to read as words from the comment
-	maxPhrases     = 200 // that are tried
-	maxPhraseBytes = 60
 )
 
 // Flags returns the fewest arguments that select t alone, among the threads that
@@ -43,33 +34,41 @@ func (pr *PullRequest) placeFlags(t *Thread) string {
 	return pr.flagsIfAlone(t, Selector{Path: t.Path, Line: t.Line})
 }
 
-// rivals returns the other threads on t's side that s fits.
-func (pr *PullRequest) rivals(t *Thread, s Selector) []*Thread {
-	isRival := func(other *Thread) bool { return other != t && other.IsResolved == t.IsResolved }
-	return filter(s.among(pr.Threads), isRival)
+// peers returns the threads on t's side that are at the path and the line of s.
+func (pr *PullRequest) peers(t *Thread, s Selector) *group {
+	g := pr.scope(s)
+	if s.Line != 0 {
+		g = g.onLine(s.Line)
+	}
+	return pr.indexed().sideOf(t, g)
 }
 
 func (pr *PullRequest) flagsIfAlone(t *Thread, s Selector) string {
-	flags := printable.Command(s.flags()...)
-	if flags != printable.Line(flags) || !slices.Contains(s.among(pr.Threads), t) || len(pr.rivals(t, s)) > 0 {
+	if peers := pr.peers(t, s).threads; len(peers) != 1 || peers[0] != t {
 		return ""
 	}
-	return flags
+	return s.printableFlags()
 }
 
-// phraseFlags adds to s the first words of t's that no rival says.
+// phraseFlags adds to s the first phrase of t's that none of its peers says.
 func (pr *PullRequest) phraseFlags(t *Thread, s Selector) string {
-	rivals, words := pr.rivals(t, s), strings.Fields(prose.Fold(prose.Rendered(t.First().Body)))
-	for start := range min(len(words), maxPhrases) {
-		phrase := strings.Join(words[start:min(start+phraseWords, len(words))], " ")
-		s.Match = strings.Trim(phrase, `.,:;!?"'()`)
-		saysIt := func(rival *Thread) bool { return rival.says(s.Match) }
-		if s.Match == "" || len(s.Match) > maxPhraseBytes || slices.ContainsFunc(rivals, saysIt) {
+	peers := pr.peers(t, s)
+	for s.Match = range t.read().Phrases() {
+		if peers.onlySaying(s.Match) != t {
 			continue
 		}
-		if flags := printable.Command(s.flags()...); flags == printable.Line(flags) && t.says(prose.Fold(s.Match)) {
+		if flags := s.printableFlags(); flags != "" {
 			return flags
 		}
 	}
 	return ""
+}
+
+// printableFlags spells s for a shell, or is "" if printing would change it.
+func (s Selector) printableFlags() string {
+	flags := printable.Command(s.flags()...)
+	if flags != printable.Line(flags) {
+		return ""
+	}
+	return flags
 }

@@ -3,13 +3,11 @@ package review
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
-	"github.com/safegh/safegh/review/internal/prose"
 )
 
 const maxCandidates = 20
@@ -55,45 +53,29 @@ func filter[T any](all []T, keep func(T) bool) []T {
 	return kept
 }
 
-// filterOr falls back on a looser test if the exact one keeps nothing.
-func filterOr[T any](all []T, exact, loose func(T) bool) []T {
-	if kept := filter(all, exact); len(kept) > 0 {
-		return kept
-	}
-	return filter(all, loose)
-}
-
-// among returns the threads that s picks. A path is taken in part, and a line
-// as inside a range, only if no thread of the pull request is exactly there.
-func (s Selector) among(threads []*Thread) []*Thread {
+// scope returns the threads that the link and the path of s leave.
+func (pr *PullRequest) scope(s Selector) *group {
+	g := pr.indexed().all
 	if s.Comment != "" {
-		threads = filter(threads, func(t *Thread) bool {
-			return slices.ContainsFunc(t.Comments, func(c Comment) bool { return commentNumber(c.URL) == s.Comment })
-		})
+		g = pr.indexed().withComment(s.Comment)
 	}
 	if s.Path != "" {
-		want := fromRoot(s.Path)
-		threads = filterOr(threads,
-			func(t *Thread) bool { return t.Path == want },
-			func(t *Thread) bool { return strings.HasSuffix(t.Path, "/"+want) })
+		g = g.onPath(fromRoot(s.Path))
 	}
-	if s.Match != "" {
-		want := prose.Fold(s.Match)
-		threads = filter(threads, func(t *Thread) bool { return want != "" && t.says(want) })
-	}
-	if s.Line != 0 {
-		threads = filterOr(threads,
-			func(t *Thread) bool { return t.Line == s.Line },
-			func(t *Thread) bool { return t.startLine != 0 && t.startLine <= s.Line && s.Line <= t.Line })
-	}
-	return threads
+	return g
 }
 
-func (t *Thread) says(folded string) bool {
-	if t.readings == nil {
-		t.readings = []string{prose.Fold(t.First().Body), prose.Fold(prose.Rendered(t.First().Body))}
+// among returns the threads of g that the text and the line of s pick.
+// A line is taken as inside a range only if none of those threads is exactly there.
+func (s Selector) among(g *group) []*Thread {
+	if s.Line == 0 {
+		return g.saying(s.Match)
 	}
-	return slices.ContainsFunc(t.readings, func(reading string) bool { return strings.Contains(reading, folded) })
+	if exact := g.onLine(s.Line).saying(s.Match); len(exact) > 0 {
+		return exact
+	}
+	holdsLine := func(t *Thread) bool { return t.startLine != 0 && t.startLine <= s.Line && s.Line <= t.Line }
+	return filter(g.saying(s.Match), holdsLine)
 }
 
 // pick returns the one thread that s selects among those that are resolved, or
@@ -105,7 +87,7 @@ func (pr *PullRequest) pick(s Selector, resolved bool, done func(*Thread) bool) 
 		state, otherState = otherState, state
 	}
 	onSide := func(t *Thread) bool { return t.IsResolved == resolved }
-	all := s.among(pr.Threads)
+	all := s.among(pr.scope(s))
 	matches := filter(all, onSide)
 	switch finished := filter(all, done); {
 	case len(matches) == 1:
@@ -152,14 +134,12 @@ func (pr *PullRequest) candidates(threads []*Thread) []string {
 
 // List returns the threads that s fits and, if author is set, that this login opened.
 func (pr *PullRequest) List(s Selector, author string, resolvedToo bool) []*Thread {
-	threads := pr.Threads
-	namesNoFile := s.Path != "" && len(Selector{Path: s.Path}.among(threads)) == 0
-	if namesNoFile {
-		folder := fromRoot(s.Path) + "/"
-		threads = filter(threads, func(t *Thread) bool { return strings.HasPrefix(t.Path, folder) })
-		s.Path = ""
+	g := pr.scope(s)
+	if namesNoFile := s.Path != "" && len(pr.scope(Selector{Path: s.Path}).threads) == 0; namesNoFile {
+		inFolder := func(t *Thread) bool { return strings.HasPrefix(t.Path, fromRoot(s.Path)+"/") }
+		g = &group{threads: filter(pr.scope(Selector{Comment: s.Comment}).threads, inFolder)}
 	}
-	threads = s.among(threads)
+	threads := s.among(g)
 	if !resolvedToo {
 		threads = filter(threads, func(t *Thread) bool { return !t.IsResolved })
 	}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ type PullRequest struct {
 	readAt        time.Time       // when the reading began
 	pendingReview bool            // the viewer has a review in draft
 	hasCommit     map[string]bool // those that are known to be on GitHub
+	index         *index
 }
 
 func (pr *PullRequest) String() string { return pr.ref().String() }
@@ -44,8 +46,9 @@ type Thread struct {
 
 	id        string
 	startLine int
-	readAt    time.Time // when the reading began
-	readings  []string  // of the first comment, for matching
+	readAt    time.Time       // when the reading began
+	readings  *prose.Readings // of the first comment, for matching
+	index     *index          // that holds it, if there is one
 }
 
 // A Comment is one message of a thread.
@@ -88,6 +91,16 @@ func (t *Thread) First() Comment {
 		return Comment{}
 	}
 	return t.Comments[0]
+}
+
+// IsUnanswered reports whether someone other than the viewer spoke last. A draft is no answer, since nobody sees it.
+func (t *Thread) IsUnanswered() bool {
+	for _, c := range slices.Backward(t.Comments) {
+		if !c.pending {
+			return !c.own
+		}
+	}
+	return false
 }
 
 // Gist returns the start of the first comment, on one printable line.

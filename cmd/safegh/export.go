@@ -165,6 +165,6 @@ func printJSON(value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := fmt.Fprint(stdout, printable.Text(text.String()))
+	_, err := fmt.Fprint(stdout, printable.JSON(text.String()))
 	return err
 }

@@ -46,9 +46,11 @@ func (a *app) threadsCommand() *cobra.Command {
 		Use:   "threads " + prArgument,
 		Short: "List review threads, with the flags that select each",
 		Long: "List a pull request's open review threads: the place, the flags that select it in\n" +
-			"reply and resolve, and the conversation.",
-		Example: "  safegh pr threads 7 --author copilot --diff\n  safegh pr threads --all --json path,line,isResolved",
-		Args:    usage(cobra.MaximumNArgs(1)),
+			"reply and resolve, and the conversation. An author with no role in the repository is\n" +
+			"marked, and text that the page hides is left out with a note. JSON has every text whole.",
+		Example: "  safegh pr threads --unanswered\n  safegh pr threads 7 --author copilot --diff\n" +
+			"  safegh pr threads --all --json path,line,isResolved",
+		Args: usage(cobra.MaximumNArgs(1)),
 	}
 	addSelectorFlags(cmd, &selector)
 	cmd.Flag("match").Usage = "Keep the threads whose first comment holds this `text`"
@@ -57,6 +59,7 @@ func (a *app) threadsCommand() *cobra.Command {
 	all := cmd.Flags().BoolP("all", "a", false, "Include resolved threads")
 	author := cmd.Flags().StringP("author", "A", "",
 		"Keep the threads that this `login` opened (or \"copilot\", or \"@me\")")
+	unanswered := cmd.Flags().Bool("unanswered", false, "Keep the threads in which someone else spoke last")
 	diff := cmd.Flags().Bool("diff", false, "Show the diff above each thread's line")
 	export := newExporter(cmd, threadFields(func(t *review.Thread) string { return pr.Flags(t) })...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -73,6 +76,9 @@ func (a *app) threadsCommand() *cobra.Command {
 			}
 			selector.Comment = ref.Comment
 			threads := pr.List(selector, *author, *all || ref.Comment != "")
+			if *unanswered {
+				threads = slices.DeleteFunc(threads, func(t *review.Thread) bool { return !t.IsUnanswered() })
+			}
 			if export.wanted() {
 				return export.print(ctx, export.objects(threads))
 			}

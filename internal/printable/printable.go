@@ -2,6 +2,7 @@
 package printable
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -15,11 +16,26 @@ func Text(s string) string {
 			return r
 		case r == '\r':
 			return -1
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case isObeyed(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, s)
+}
+
+func isObeyed(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// JSON escapes in encoded JSON what [Text] would replace, so that it decodes to the same values.
+func JSON(encoded string) string {
+	var escaped strings.Builder
+	for _, r := range encoded {
+		if r >= ' ' && isObeyed(r) { // the encoder has escaped the lower ones, except in its own layout
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
 }
 
 // Line is Text on one line, with single spaces.

@@ -54,11 +54,15 @@ type cutter struct {
 	cuts        []cut
 	commentEnd  int // of the last HTML comment, which may lie beyond its block
 	definitions []*ast.LinkReferenceDefinition
+	paragraphs  []*ast.Paragraph
 	usedLabels  map[string]bool // folded
 }
 
 // hiddenMarkup returns the cuts by where they start. They may overlap.
 func hiddenMarkup(markdown string) []cut {
+	if !strings.ContainsAny(markdown, "<[&") && !hasFence(markdown) {
+		return nil // which saves parsing most comments
+	}
 	c := &cutter{markdown: markdown, source: []byte(markdown), usedLabels: map[string]bool{}}
 	walk(c.source, func(node ast.Node, entering bool) ast.WalkStatus {
 		if entering {
@@ -69,9 +73,12 @@ func hiddenMarkup(markdown string) []cut {
 	for _, definition := range c.definitions {
 		c.cutDefinition(definition)
 	}
+	c.cutFootnotes()
 	slices.SortStableFunc(c.cuts, func(a, b cut) int { return cmp.Compare(a.start, b.start) })
 	return c.cuts
 }
+
+func hasFence(s string) bool { return strings.Contains(s, "```") || strings.Contains(s, "~~~") }
 
 func (c *cutter) add(start, stop int, kind string) {
 	if 0 <= start && start < stop {
@@ -93,12 +100,14 @@ func (c *cutter) visit(node ast.Node) {
 		c.cutAfterLanguage(n.Info)
 	case *ast.Link:
 		c.cutLink(n.Reference, n.Title)
-		if !n.HasChildren() { // there is nothing to click on
+		if c.hasNoLabel(n) {
 			c.cutValue(n.Destination)
 		}
 	case *ast.Image:
 		c.cutLink(n.Reference, n.Title)
 		c.cutDescription(n)
+	case *ast.Paragraph:
+		c.paragraphs = append(c.paragraphs, n)
 	case *ast.LinkReferenceDefinition:
 		c.definitions = append(c.definitions, n)
 	}
@@ -134,6 +143,15 @@ func (c *cutter) cutLink(reference *ast.ReferenceLink, title text.Value) {
 	c.cutValue(title)
 }
 
+func (c *cutter) hasNoLabel(link *ast.Link) bool {
+	for node := link.FirstChild(); node != nil; node = node.NextSibling() {
+		if words := wordsIn(node); words == nil || Fold(words.Str(c.source)) != "" {
+			return false
+		}
+	}
+	return true
+}
+
 // cutDescription cuts the text that stands in for an image, unless it is as short as a badge's.
 func (c *cutter) cutDescription(image *ast.Image) {
 	var words []text.Value
@@ -167,7 +185,8 @@ func wordsIn(node ast.Node) text.Value {
 	return nil
 }
 
-// cutDefinition cuts a definition that no link uses, such as "[//]: # (a remark)". Of two for a label, the first counts.
+// cutDefinition cuts a definition that no link uses, such as "[//]: # (a remark)".
+// Of two for one label, links use the first.
 func (c *cutter) cutDefinition(definition *ast.LinkReferenceDefinition) {
 	label := Fold(definition.Label.Str(c.source))
 	if c.usedLabels[label] {
