@@ -19,7 +19,7 @@ type Check struct {
 	State string `json:"state"`
 	URL   string `json:"url"`
 	// Outcome is finer than State. A check that passes has "passed" or "skipped". One that fails has "failed",
-	// "timed-out", "cancelled", "stale", "action-required" or "awaiting-approval". One that is pending has
+	// "timed-out", "cancelled", "stale" or "awaiting-approval". One that is pending has
 	// "running", "queued", "unreported" or, for a deployment, "awaiting-approval".
 	Outcome string `json:"outcome"`
 	// Required is whether the base branch's rules ask for it.
@@ -29,8 +29,10 @@ type Check struct {
 	workflowRunID int64
 	ofActions     bool
 
-	started time.Time
-	event   string
+	context  string // its name in a branch's rules, which lacks the workflow's
+	appID    int64
+	workflow workflow
+	started  time.Time
 }
 
 // The outcomes of a check.
@@ -41,7 +43,6 @@ const (
 	outcomeTimedOut         = "timed-out"
 	outcomeCancelled        = "cancelled"
 	outcomeStale            = "stale"
-	outcomeActionRequired   = "action-required"
 	outcomeAwaitingApproval = "awaiting-approval"
 	outcomeRunning          = "running"
 	outcomeQueued           = "queued"
@@ -59,7 +60,7 @@ var results = map[string]result{
 	"TIMED_OUT":       {state: Failed, outcome: outcomeTimedOut},
 	"CANCELLED":       {state: Failed, outcome: outcomeCancelled},
 	"STALE":           {state: Failed, outcome: outcomeStale},
-	"ACTION_REQUIRED": {state: Failed, outcome: outcomeActionRequired},
+	"ACTION_REQUIRED": {state: Failed, outcome: outcomeAwaitingApproval},
 	"IN_PROGRESS":     {state: Pending, outcome: outcomeRunning},
 	"PENDING":         {state: Pending, outcome: outcomeRunning},
 	"QUEUED":          {state: Pending, outcome: outcomeQueued},
@@ -76,8 +77,10 @@ func resultOf(word string) result {
 // A progress is how far a check run or a suite of them has got.
 type progress struct{ Status, Conclusion string }
 
+func (p progress) isOver() bool { return p.Status == "COMPLETED" }
+
 func (p progress) result() result {
-	if p.Status == "COMPLETED" {
+	if p.isOver() {
 		return resultOf(p.Conclusion)
 	}
 	if p.Status == "PENDING" { // behind another run of its concurrency group
@@ -89,3 +92,6 @@ func (p progress) result() result {
 func newCheck(name string, r result, url string) Check {
 	return Check{Name: name, State: r.state, Outcome: r.outcome, URL: url}
 }
+
+func (c Check) isPending() bool { return c.State == Pending }
+func (c Check) hasFailed() bool { return c.State == Failed }

@@ -2,11 +2,9 @@ package review
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
-	"strings"
-	"time"
-
-	"github.com/shurcooL/githubv4"
 )
 
 // A Status is where a pull request stands, apart from its threads and reviews.
@@ -22,6 +20,10 @@ type Status struct {
 	HeadRef struct{ Target struct{ Oid string } }
 }
 
+// statusFields selects a [Status].
+const statusFields = `title url headRefOid baseRefName state mergeable mergeStateStatus reviewDecision isDraft
+	headRef { target { oid } }`
+
 // BranchTip returns the commit that the head branch is at, or "" if the branch is gone.
 func (s Status) BranchTip() string { return s.HeadRef.Target.Oid }
 
@@ -34,112 +36,59 @@ func (s Status) Lags() bool {
 type Unread struct {
 	What string `json:"what"`
 	Why  string `json:"why"` // with the missing permission, if that is known
+
+	mayPass bool // a later read may succeed
 }
 
 // What [Client.status] may leave unread.
 const (
-	unreadChecks   = "checks"          // some or all of them
-	unreadRequired = "required checks" // so one that has not reported may be missing from the list
+	unreadChecks    = "checks"           // some or all of them
+	unreadWorkflows = "queued workflows" // and any other that has no job to show
+	unreadRequired  = "required checks"  // so one that has not reported may be missing from the list
 )
 
-type checkNode struct {
-	Type string `graphql:"__typename"`
-	Run  struct {
-		DatabaseID               int64 `graphql:"databaseId"`
-		Name, Status, Conclusion string
-		DetailsURL               string `graphql:"detailsUrl"`
-		StartedAt                time.Time
-		CheckSuite               struct {
-			Status      string
-			WorkflowRun struct {
-				DatabaseID int64 `graphql:"databaseId"`
-				Event      string
-				Workflow   struct{ Name string }
-			}
-		}
-	} `graphql:"... on CheckRun"`
-	Status struct {
-		Context, State string
-		TargetURL      string `graphql:"targetUrl"`
-	} `graphql:"... on StatusContext"`
-}
-
-func (n checkNode) check() Check {
-	if n.Type != "CheckRun" {
-		return newCheck(n.Status.Context, resultOf(n.Status.State), n.Status.TargetURL)
+// unreadFor names the permission that a token needs for the read, if GitHub has denied it.
+func unreadFor(what string, cause error, permission string) Unread {
+	unread := Unread{What: what, Why: cause.Error(), mayPass: isPassing(cause)}
+	if problem, ok := errors.AsType[queryProblem](cause); ok && problem.isDenial() {
+		unread.Why += "; the token needs " + permission
 	}
-	run := n.Run.CheckSuite.WorkflowRun
-	c := newCheck(n.Run.Name, progress{Status: n.Run.Status, Conclusion: n.Run.Conclusion}.result(), n.Run.DetailsURL)
-	c.started, c.event = n.Run.StartedAt, run.Event
-	c.checkRunID, c.workflowRunID, c.ofActions = n.Run.DatabaseID, run.DatabaseID, run.DatabaseID != 0
-	if run.Workflow.Name != "" {
-		c.Name = run.Workflow.Name + " / " + c.Name
-	}
-	return c
+	return unread
 }
 
 // status reads where a pull request stands, and the checks on its head.
 // Checks or rules that GitHub withholds are named as unread, and are no error.
-func (c *Client) status(ctx context.Context, ref Ref) (status Status, checks []Check, unread []Unread, err error) {
-	type node struct {
-		Status
-		Commits struct {
-			Nodes []struct {
-				Commit struct {
-					StatusCheckRollup struct {
-						Contexts struct {
-							Nodes    []checkNode
-							PageInfo pageInfo
-						} `graphql:"contexts(first: 100, after: $after)"`
-					}
-				}
-			}
-		} `graphql:"commits(last: 1)"`
+func (c *Client) status(ctx context.Context, ref Ref) (Status, []Check, []Unread, error) {
+	head, err := c.readHead(ctx, ref)
+	if err != nil {
+		return Status{}, nil, nil, err
 	}
-	checks = []Check{}
-	var running []string // workflows
-	err = eachPage(nil, func(after *githubv4.String) (page pageInfo, _ error) {
-		pr, err := queryPullRequest[node](ctx, c, ref, map[string]any{"after": after})
-		if err != nil {
-			return page, err
-		}
-		if after != nil && pr.HeadRefOid != status.HeadRefOid { // the earlier pages were another commit's
-			status, checks, unread, err = c.status(ctx, ref)
-			running = nil
-			return page, err
-		}
-		status = pr.Status
-		for _, head := range pr.Commits.Nodes {
-			contexts := head.Commit.StatusCheckRollup.Contexts
-			for _, n := range contexts.Nodes {
-				checks = withCheck(checks, n.check())
-				if suite := n.Run.CheckSuite; suite.Status != "COMPLETED" && suite.WorkflowRun.Workflow.Name != "" {
-					running = append(running, suite.WorkflowRun.Workflow.Name)
-				}
-			}
-			page = contexts.PageInfo
-		}
-		return page, nil
-	})
-	// A job that needs another is no check until that one has ended, so between them only the workflow is pending.
-	for _, workflow := range running {
-		isItsJob := func(c Check) bool { return c.State == Pending && strings.HasPrefix(c.Name, workflow) }
-		if !slices.ContainsFunc(checks, isItsJob) {
-			checks = append(checks, newCheck(workflow, results["IN_PROGRESS"], ""))
-		}
-	}
-	return status, checks, unread, err
+	checks, unread, err := c.checksOf(ctx, ref, head, new(checkRules))
+	return head.Status, checks, unread, err
 }
 
-// withCheck lets a rerun replace its first run. One that is queued has no start yet.
-func withCheck(checks []Check, check Check) []Check {
-	isSameCheck := func(other Check) bool { return other.Name == check.Name && other.event == check.event }
-	i := slices.IndexFunc(checks, isSameCheck)
-	if i < 0 {
-		return append(checks, check)
+// checksOf returns the checks that have reported on a head, and those that are still to come.
+// It reads the base branch's rules into rules, unless they are there.
+func (c *Client) checksOf(ctx context.Context, ref Ref, head *headReport, rules *checkRules) ([]Check, []Unread, error) {
+	suites, unreadSuites, err := c.readSuites(ctx, ref, head.HeadRefOid)
+	if err != nil {
+		return nil, nil, err
 	}
-	if checks[i].State != Pending && (check.State == Pending || !check.started.Before(checks[i].started)) {
-		checks[i] = check
+	isCurrent := rules.branch == head.BaseRefName && !slices.ContainsFunc(rules.unread, Unread.isPassing)
+	if !isCurrent {
+		*rules = c.readCheckRules(ctx, ref.Repo, head.BaseRefName)
 	}
-	return checks
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, nil, fmt.Errorf("reading %s: %w", ref, ctx.Err())
+	}
+
+	checks := listChecks(head.checks, suites)
+	unreported := markRequired(checks, rules.required)
+	// A check that cannot be read may well have reported.
+	if head.State == "OPEN" && len(head.unread) == 0 {
+		checks = append(checks, unreported...)
+	}
+	return checks, slices.Concat(head.unread, unreadSuites, rules.unread), nil
 }
+
+func (u Unread) isPassing() bool { return u.mayPass }

@@ -19,6 +19,8 @@ const (
 	checksGrace = 20 * time.Second
 	// Failed reads in a row that end a wait.
 	maxFailures = 5
+	// Looks that are spent on reading the rules or the workflows again, before the wait goes on without them.
+	maxRereads = 3
 	// A read that is under way when the time is up gets this much more.
 	readGrace = 10 * time.Second
 )
@@ -29,6 +31,9 @@ type Goal struct {
 	Review  bool   // someone else has reviewed the current head
 	Request string // "copilot", a login or ORG/TEAM: who is asked for that review
 	Timeout time.Duration
+
+	FailFast bool // a check that has failed ends the wait, as does an awaited review that asks for changes
+	Green    bool // the wait ends with [ErrNotGreen] unless every check has passed, and no review asks for changes
 }
 
 // A TimeoutError is a wait that ran out.
@@ -43,12 +48,14 @@ func (e *TimeoutError) Error() string { return "the wait ran out: " + e.missing 
 
 // Wait returns when the goal is met, or when the pull request is no longer open.
 // Its pauses grow, and it outlasts a rate limit or a few failed reads.
+// A wait for checks that cannot be read ends with [ErrNotGreen], whatever the goal.
 func (c *Client) Wait(ctx context.Context, ref Ref, goal Goal) error {
 	start := time.Now()
 	deadline := start.Add(goal.Timeout)
 	reading, cancel := context.WithDeadline(ctx, deadline.Add(readGrace))
 	defer cancel()
-	w := &watch{Client: c, ref: ref, goal: goal, noChecksAfter: start.Add(min(checksGrace, goal.Timeout/2))}
+	w := &watch{Client: c, ref: ref, goal: goal, deadline: deadline}
+	w.noChecksAfter = start.Add(min(checksGrace, goal.Timeout/2))
 	for pause, failures := firstPause, 0; ; pause = min(pause*3/2, maxPause) {
 		missing, err := w.look(reading)
 		wait, limited := limitWait(err)
@@ -56,7 +63,7 @@ func (c *Client) Wait(ctx context.Context, ref Ref, goal Goal) error {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil && missing == "":
-			return nil
+			return w.judge()
 		case err == nil:
 			failures = 0
 		case limited:
@@ -86,11 +93,16 @@ type watch struct {
 	*Client
 	ref           Ref
 	goal          Goal
+	deadline      time.Time
 	noChecksAfter time.Time
 	lookedAt      time.Time // when the latest look began
 	head          string
 	asked         bool   // for a review of head
 	superseded    string // the review that was the latest when this wait asked for another
+
+	rules   checkRules
+	rereads int
+	seen    sight // by the latest look
 }
 
 // look returns what is still missing, or "".
@@ -101,9 +113,13 @@ func (w *watch) look(ctx context.Context) (string, error) {
 		return "", err
 	}
 	w.ref = ref
-	status, checks, _, err := w.status(ctx, ref)
-	if err != nil || status.State != "OPEN" {
+	if err := w.readChecks(ctx); err != nil {
 		return "", err
+	}
+	status := w.seen.Status
+	if status.State != "OPEN" {
+		w.head = status.HeadRefOid
+		return "", w.readLastReviews(ctx)
 	}
 	if status.Lags() {
 		w.head = status.HeadRefOid
@@ -114,15 +130,22 @@ func (w *watch) look(ctx context.Context) (string, error) {
 	}
 	w.head = status.HeadRefOid
 
+	if w.goal.FailFast && slices.ContainsFunc(w.seen.checks, Check.hasFailed) {
+		return "", w.readLastReviews(ctx)
+	}
+
 	var missing []string
-	if lack := w.missingChecks(checks); w.goal.Checks && lack != "" {
+	if lack := w.missingChecks(); w.goal.Checks && lack != "" {
 		missing = append(missing, lack)
 	}
 	if w.goal.Review {
 		reviewed, err := w.lookForReview(ctx)
+		w.seen.reviewed = reviewed
 		switch {
 		case err != nil:
 			return "", err
+		case reviewed && w.goal.FailFast && len(w.seen.objectors()) > 0:
+			return "", nil
 		case reviewed:
 		case w.goal.Request != "":
 			missing = append(missing, "the head has no review by "+w.goal.Request)
@@ -133,12 +156,42 @@ func (w *watch) look(ctx context.Context) (string, error) {
 	return strings.Join(missing, ", and "), nil
 }
 
-// missingChecks says why the checks have not finished, or returns "".
-func (w *watch) missingChecks(checks []Check) string {
-	if pending := filter(checks, func(c Check) bool { return c.State == Pending }); len(pending) > 0 {
-		return fmt.Sprintf("%d of %d checks are pending", len(pending), len(checks))
+// readChecks begins a look. A wait for a review alone has no use for workflows and rules.
+func (w *watch) readChecks(ctx context.Context) error {
+	head, err := w.readHead(ctx, w.ref)
+	if err != nil {
+		return err
 	}
-	if len(checks) == 0 && time.Now().Before(w.noChecksAfter) {
+	w.seen = sight{Status: head.Status}
+	if w.goal.Checks || w.goal.FailFast {
+		w.seen.checks, w.seen.unread, err = w.checksOf(ctx, w.ref, head, &w.rules)
+	}
+	return err
+}
+
+// readLastReviews is for a wait that ends early. It asks for no review.
+func (w *watch) readLastReviews(ctx context.Context) error {
+	if !w.goal.Review || !w.goal.Green {
+		return nil
+	}
+	latest, err := w.latestReview(ctx)
+	w.seen.reviewed = latest != nil && latest.state != failed
+	return err
+}
+
+// missingChecks says why the checks have not finished, or returns "".
+func (w *watch) missingChecks() string {
+	checks, unread := w.seen.checks, w.seen.unread
+	if pending := filter(checks, Check.isPending); len(pending) > 0 {
+		return fmt.Sprintf("%d of %d checks are pending: %s", len(pending), len(checks), nameChecks(pending))
+	}
+	mayReread := w.rereads < maxRereads && time.Now().Before(w.deadline)
+	if i := slices.IndexFunc(unread, Unread.isPassing); i >= 0 && mayReread {
+		w.rereads++
+		return unread[i].sentence()
+	}
+	mayStart := len(checks) == 0 && !slices.ContainsFunc(unread, Unread.isOfChecks)
+	if mayStart && time.Now().Before(w.noChecksAfter) {
 		return "no check has started"
 	}
 	return ""
@@ -176,6 +229,7 @@ func (w *watch) forTeam() bool { return strings.Contains(w.goal.Request, "/") }
 // latestReview returns the last review of the head by whoever is awaited, or nil.
 func (w *watch) latestReview(ctx context.Context) (*verdict, error) {
 	verdicts, err := w.verdicts(ctx, w.ref)
+	w.seen.verdicts = verdicts
 	for _, v := range slices.Backward(verdicts) {
 		awaited := sameLogin(v.author, w.goal.Request)
 		if w.goal.Request == "" || w.forTeam() {

@@ -24,15 +24,25 @@ func (a *app) waitCommand() *cobra.Command {
 		Long: `Wait until the checks have finished, or the current head has a review, or both,
 and then print the digest. With neither flag it waits for the checks.
 
+A queued workflow is pending, and so is a required check that has not reported.
+
 It exits with 0 when the wait is over, whatever the checks and the review say,
-and with 8 if the time runs out.`,
-		Example: "  safegh pr wait 7 --checks --request copilot",
-		Args:    usage(cobra.MaximumNArgs(1)),
+with 1 if the checks cannot be read, and with 8 if the time runs out.
+
+With --exit-status it exits with 1 unless what it waited for is green. Checks are
+green if there are some and all have passed, the optional ones too. A review is
+green if nobody asks for changes. What cannot be read is never green.`,
+		Example: `  safegh pr wait 7 --checks --request copilot
+  safegh pr wait 7 --exit-status --fail-fast`,
+		Args: usage(cobra.MaximumNArgs(1)),
 	}
 	cmd.Flags().BoolVar(&goal.Checks, "checks", false, "Wait until no check is pending")
 	cmd.Flags().BoolVar(&goal.Review, "review", false, "Wait for someone else's review of the current head")
 	cmd.Flags().StringVar(&goal.Request, "request", "",
 		"Ask this `reviewer` (\"copilot\", a login or ORG/TEAM) once for each head, and wait for their review")
+	cmd.Flags().BoolVar(&goal.Green, "exit-status", false, "Exit with 1 unless what was waited for is green")
+	cmd.Flags().BoolVar(&goal.FailFast, "fail-fast", false,
+		"Stop at the first check that fails, or when the awaited review asks for changes")
 	timeout := cmd.Flags().String("timeout", "8m", "Give up after this `duration`, such as 90s")
 	export := newDigestExporter(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -48,7 +58,8 @@ and with 8 if the time runs out.`,
 			err := client.Wait(ctx, ref, goal)
 			late, ranOut := errors.AsType[*review.TimeoutError](err)
 			canStillRead := ranOut && !late.Limited && !late.Silent
-			if err != nil && !canStillRead {
+			isOver := err == nil || errors.Is(err, review.ErrNotGreen)
+			if !isOver && !canStillRead {
 				return err
 			}
 			a.out.progress("")

@@ -14,6 +14,9 @@ func (x *execution) resolve(n *Node, field *ast.FieldDefinition, args fields) an
 	if n.Type == "Mutation" {
 		return x.mutate(field, args)
 	}
+	if denial := x.token.denial(n, field.Name); denial != nil {
+		return denial
+	}
 	value, ok := x.lookUpPeople(n, field.Name, args)
 	if !ok {
 		value, ok = x.lookUp(n, field.Name, args)

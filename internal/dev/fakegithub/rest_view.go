@@ -90,12 +90,15 @@ func (c *call) particulars(n *Node) fields {
 		commit, classic := fields{"sha": n.link("target").text("oid")}, n.link("branchProtectionRule") != nil
 		return fields{
 			"ref": n.text("prefix") + n.text("name"), "commit": commit, "object": commit,
-			"protected": classic || len(n.list("rules")) > 0, "protection": fields{"enabled": classic},
+			"protected": classic || len(n.list("rules")) > 0, "protection": protectionSummary(n),
 		}
 	case "RepositoryRule":
 		view := fields{
 			"type":                strings.ToLower(n.text("type")),
 			"ruleset_source_type": "Repository", "ruleset_source": n.repo.text("nameWithOwner"),
+		}
+		if n.text("type") == "REQUIRED_STATUS_CHECKS" {
+			view["parameters"] = requiredChecksView(n)
 		}
 		if ruleset := n.link("repositoryRuleset"); ruleset != nil {
 			view["ruleset_id"] = ruleset.DatabaseID

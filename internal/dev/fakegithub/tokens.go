@@ -25,6 +25,7 @@ type token struct {
 	author *Node // who its writes are credited to
 	scopes []string
 	app    bool
+	lacks  []Permission
 }
 
 func (s *Server) issueTokens() {
