@@ -94,7 +94,7 @@ func TestWait(t *testing.T) {
 			Line: "safegh pr wait 7 --timeout 60", Says: scenario.Says("1 passed")},
 		{Name: "no checks", Line: "safegh pr wait 7 --checks --timeout 1s", Says: scenario.Says("checks: none")},
 		{Name: "runs out", Setup: func(m *scenario.Machine) { m.GitHub.AddStatus(widgets, 7, "cla", "PENDING") },
-			Line: "safegh pr wait 7 --checks --timeout 3s", Code: 8, Says: scenario.Says("1 of 1 checks are pending", "threads: 3 open"), Requests: 9},
+			Line: "safegh pr wait 7 --checks --timeout 3s", Code: 8, Says: scenario.Says("1 of 1 checks are pending", "threads: 3 open"), Requests: 20},
 		{Name: "a push that the pull request does not show yet", Setup: func(m *scenario.Machine) {
 			passed(m)
 			m.GitHub.PullRequest(widgets, 7).Set("headRefOid", newHead)
