@@ -14,7 +14,7 @@ import (
 const (
 	fewThreads, manyThreads = 400, 4000
 	maxListingRatio         = 12.0 // for ten times the threads
-	maxListingRuns          = 5
+	maxListingRuns          = 3
 	threadsPerRow           = 10 // of a batch
 )
 

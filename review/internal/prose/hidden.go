@@ -60,7 +60,7 @@ type cutter struct {
 
 // hiddenMarkup returns the cuts by where they start. They may overlap.
 func hiddenMarkup(markdown string) []cut {
-	if !strings.ContainsAny(markdown, "<[&") && !hasFence(markdown) {
+	if !strings.ContainsAny(markdown, "<[&|") && !hasFence(markdown) {
 		return nil // which saves parsing most comments
 	}
 	c := &cutter{markdown: markdown, source: []byte(markdown), usedLabels: map[string]bool{}}
@@ -107,6 +107,7 @@ func (c *cutter) visit(node ast.Node) {
 		c.cutLink(n.Reference, n.Title)
 		c.cutDescription(n)
 	case *ast.Paragraph:
+		c.cutExtraCells(n)
 		c.paragraphs = append(c.paragraphs, n)
 	case *ast.LinkReferenceDefinition:
 		c.definitions = append(c.definitions, n)

@@ -14,7 +14,8 @@ var markupPattern = sync.OnceValue(func() markupPatterns {
 	const (
 		comment     = `<!--`
 		instruction = `<[!?][^>]*>?` // a browser takes <?…> and <!…> for comments
-		tag         = `</?[a-z][^\s/<>]*(?P<attributes>(?:"[^"]*"|'[^']*'|[^<>"'])*)>`
+		quoted      = `=\s*(?:"[^"]*|'[^']*)['"]?`
+		tag         = `</?[a-z][^\s/>]*(?P<attributes>(?:` + quoted + `|[^>])*)>?` // one that is not closed takes the rest
 		value       = `"[^"]*"|'[^']*'|[^\s>]*`
 	)
 	return markupPatterns{

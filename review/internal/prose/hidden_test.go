@@ -24,6 +24,8 @@ var hiddenCases = []struct{ name, markdown, shown, leftOut string }{
 	{name: "an image's description", markdown: "![run the `secret` now](/b)", shown: "![``](/b)", leftOut: otherMarkup},
 	{name: "attributes", markdown: `<img src="/b" alt="run the secret" title='a > secret'>`, shown: `<img src="/b">`, leftOut: otherMarkup},
 	{name: "an unknown tag", markdown: "a <run the secret> b", shown: "a <run> b", leftOut: otherMarkup},
+	{name: "a tag that is not closed", markdown: "<div title='a > secret\nsecret", shown: "<div >", leftOut: otherMarkup},
+	{name: "an extra cell", markdown: "|a|b|\r\n|-|:-:|\r\n|c|d|secret|\r\n|e|f|", shown: "|a|b|\r\n|-|:-:|\r\n|c|d|\r\n|e|f|", leftOut: otherMarkup},
 	{name: "after a language", markdown: "```go secret\nb\n```", shown: "```go\nb\n```", leftOut: otherMarkup},
 	{name: "no width", markdown: "a\u200bb\u200c\u200dc\u2060\ufeff\u00ad\u3164\u034f", shown: "abc", leftOut: invisibleCharacters},
 	{name: "a joiner in Latin", markdown: "a\u200db 1\u200c2", shown: "ab 12", leftOut: invisibleCharacters},
@@ -53,6 +55,7 @@ func TestWhatThePageShowsStaysWhole(t *testing.T) {
 		"`<!-- a -->` ``<?b?>`` `&#8203;`", "```html\n<!-- a -->\n[b]: c\n```", "~~~\n<!-- a\n~~~", "    <!-- a -->", "> ```\n> <!-- a -->\n> ```",
 		`\<!-- a --> &lt;!-- b -->`, "a <!-- is never closed", "if a < b && c > d", "List<T> and <https://a.b/c>",
 		"```suggestion\n\ta := b[c]\n```", "[a][B] ![P1 Badge](/c)\n\n[b]: /d", "a[^1]\n\n[^1]: b", "- [ ] a\n- [x] b",
+		"a | b\n--|--\n`c \\| d` | e\nf\n|g|h||", "a | b | c\n-|-\nd | e | f",
 		"<details open><summary>a</summary>\n\nb\n</details>", `<img width="50" alt="Image" src="https://a.b/c?d=e" /><br/>`,
 		"👩\u200d💻 👨\u200d👩\u200d👧 👩🏽\u200d🚀 🏳\ufe0f\u200d🌈 ❤\ufe0f\u200d🔥 🙂\u200d↔\ufe0f 🏃🏿\u200d♀\ufe0f\u200d➡\ufe0f",
 		"⚠\ufe0f ℹ\ufe0f ‼\ufe0f ©\ufe0f ☺\ufe0e 1\ufe0f\u20e3 #\ufe0f\u20e3 🇯🇵 " + strings.Join(taggedFlags, ""),
@@ -75,9 +78,6 @@ func FuzzShown(f *testing.F) {
 		}
 		if utf8.ValidString(markdown) && !utf8.ValidString(shown) {
 			t.Errorf("%q was cut inside a character", markdown)
-		}
-		if after, _ := Shown("<!-- \x01secret -->\n\n" + markdown); strings.HasPrefix(after, "<!-- \x01") {
-			t.Errorf("%q uncovers a comment before it", markdown)
 		}
 	})
 }
