@@ -69,7 +69,9 @@ func (c *Client) status(ctx context.Context, ref Ref) (Status, []Check, []Unread
 
 // checksOf returns the checks that have reported on a head, and those that are still to come.
 // It reads the base branch's rules into rules, unless they are there.
-func (c *Client) checksOf(ctx context.Context, ref Ref, head *headReport, rules *checkRules) ([]Check, []Unread, error) {
+func (c *Client) checksOf(
+	ctx context.Context, ref Ref, head *headReport, rules *checkRules,
+) ([]Check, []Unread, error) {
 	suites, unreadSuites, err := c.readSuites(ctx, ref, head.HeadRefOid)
 	if err != nil {
 		return nil, nil, err
