@@ -66,6 +66,7 @@ type Client struct {
 	site    Site
 	graphql *githubv4.Client
 	rest    *github.Client
+	streams *http.Client // for an answer that is too long to hold; its caller bounds the time
 	guard   Guard
 	turns   string // the folder of package turn
 	// doubt is asked of a write whose error is no UnknownOutcome. It returns one if the write may have landed.
@@ -80,6 +81,7 @@ func New(opts Options) *Client {
 		site:    site,
 		graphql: githubv4.NewEnterpriseClient(site.GraphQL(), sender),
 		rest:    github.NewClient(sender),
+		streams: cmp.Or(opts.HTTP, http.DefaultClient),
 		guard:   opts.Guard,
 		turns:   filepath.Join(cmp.Or(opts.StateDir, xdg.StateDir()), "review-writes.v1"),
 		doubt:   func(error) UnknownOutcome { return nil },

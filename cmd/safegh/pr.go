@@ -28,7 +28,7 @@ func (a *app) prCommands() *cobra.Command {
 	pr.PersistentFlags().BoolVar(&a.dryRun, dryRunFlag, false, dryRunUsage)
 	pr.AddCommand(
 		a.threadsCommand(), a.replyCommand(), a.inlineCommand(),
-		a.digestCommand(), a.waitCommand(), a.claimsCommand(),
+		a.digestCommand(), a.failuresCommand(), a.waitCommand(), a.claimsCommand(),
 		a.resolveCommand("resolve", "Resolve an open review thread", true),
 		a.resolveCommand("unresolve", "Reopen a resolved review thread", false),
 	)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,7 +76,7 @@ func (c *byteCounter) Write(p []byte) (int, error) {
 
 // peakMB runs cmd and returns the peak of that process alone. It has to watch,
 // because the figure that wait reports for safegh would be that of its child, gh.
-func peakMB(cmd *exec.Cmd, stdout *byteCounter) (float64, error) {
+func peakMB(cmd *exec.Cmd, stdout io.Writer) (float64, error) {
 	var stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	if err := cmd.Start(); err != nil {

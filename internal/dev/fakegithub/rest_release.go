@@ -27,7 +27,10 @@ var releaseRoutes = []route{
 	}),
 }
 
-var storageRoutes = []route{on("GET", "/assets/#", (*restCall).download)}
+var storageRoutes = []route{
+	on("GET", "/assets/#", (*restCall).download),
+	on("GET", "/job-logs/#", (*restCall).downloadLog),
+}
 
 // published returns the newest release that is not a draft and has this tag, or any tag if it is empty.
 func (r *restCall) published(tag string) (newest *Node) {

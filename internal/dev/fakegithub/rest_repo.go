@@ -12,6 +12,7 @@ var ciWorkflow = fields{"id": 1, "name": "CI", "path": ".github/workflows/ci.yml
 
 // repoRoutes holds the routes below /repos/OWNER/NAME and /repositories/ID.
 var repoRoutes = slices.Concat(
+	jobRoutes,
 	releaseRoutes, editRoutes, postRoutes, branchRoutes, refRoutes, labelRoutes,
 	triageRoutes, reactionRoutes, subIssueRoutes, reversalRoutes, otherRepoRoutes,
 )
