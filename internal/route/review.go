@@ -11,11 +11,13 @@ var reviewJobs = []struct{ pattern, hint string }{
 	},
 	{
 		pattern: "resolveReviewThread",
-		hint:    "With no ID, safegh pr resolve --match resolves the review thread whose comment holds the given words.",
+		hint: "With no ID, safegh pr resolve --match resolves the review thread whose comment holds the given words, " +
+			"and --batch takes many.",
 	},
 	{
 		pattern: "unresolveReviewThread",
-		hint:    "With no ID, safegh pr unresolve --match reopens the review thread whose comment holds the given words.",
+		hint: "With no ID, safegh pr unresolve --match reopens the review thread whose comment holds the given words, " +
+			"and --batch takes many.",
 	},
 	{
 		pattern: "{addPullRequestReviewThread,addPullRequestReview,POST /**/pulls/*/comments,POST /**/pulls/*/reviews}",

@@ -80,7 +80,8 @@ func (x *Exchange) Answer(d *decision.Decision) (stdout []byte) { return x.print
 const greeting = "Writes to GitHub go through safegh here. It takes gh's arguments, as in " +
 	"`safegh pr create --fill`, and checks each write. A write typed with plain gh or curl is denied.\n" +
 	"`safegh pr threads [PR]` lists a pull request's review threads, and " +
-	"`safegh pr reply [PR] --match 'words from the comment' --body 'text'` answers one, with no ID."
+	"`safegh pr reply [PR] --match 'words from the comment' --body 'text'` answers one, with no ID. " +
+	"`safegh pr digest [PR]` says what blocks the merge, and `safegh pr failures [PR]` why checks failed."
 
 // AnswerAndGreet is [Exchange.Answer], and at a session's start it also tells the model of safegh.
 func (x *Exchange) AnswerAndGreet(d *decision.Decision) (stdout []byte) {

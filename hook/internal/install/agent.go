@@ -21,7 +21,7 @@ var installedKinds = []event.Kind{event.BeforeTool, event.Prompt, event.SessionS
 // or write only to review threads.
 var allowedCommands = []string{
 	"pr reply", "pr threads", "pr resolve", "pr unresolve", "pr inline", "pr digest", "pr wait", "pr claims",
-	"log", "explain", "doctor", "handoff", "guard status",
+	"pr failures", "log", "explain", "doctor", "handoff", "guard status",
 }
 
 // allowAllComment marks a block of rules that was widened, so that rewriting it does not narrow it.

@@ -21,7 +21,9 @@ func unboundedWait(c *call) *finding {
 				"or under a time limit, such as `timeout 300 bash -c` around it.")
 		if slices.ContainsFunc(c.Commands, pollsPullRequest) {
 			f.ways = slices.Insert(f.ways, 0, decision.Way{Says: "`safegh pr wait` takes a pull request as gh does, " +
-				"and waits for its --checks, a --review or both, for 8 minutes at most."})
+				"and waits for its --checks, a --review or both, for 8 minutes at most. " +
+				"With --exit-status it exits 1 unless they are green, --fail-fast ends it at the first failure, " +
+				"and `safegh pr failures` shows why a check failed."})
 		}
 		return f
 	})
