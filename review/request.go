@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shurcooL/githubv4"
+
 	"github.com/safegh/safegh/internal/seen"
 )
 
@@ -119,5 +121,64 @@ func (w *watch) isListed(ctx context.Context, orUnnamed bool) (bool, error) {
 	logins, err := w.requested(ctx, w.ref)
 	named := slices.ContainsFunc(logins, func(login string) bool { return sameLogin(login, w.goal.Request) })
 	unnamed := orUnnamed && slices.Contains(logins, unnamedTeam)
-	return named || unnamed, err
+	if named || unnamed || err != nil {
+		return named || unnamed, err
+	}
+	if !sameLogin(w.goal.Request, copilot) {
+		return false, nil
+	}
+	return w.timelineAsksCopilot(ctx)
+}
+
+// A timelineItem is a push, a review, or the making or removal of a request for one.
+type timelineItem struct {
+	Type      string                                  `graphql:"__typename"`
+	Requested requestEvent                            `graphql:"... on ReviewRequestedEvent"`
+	Removed   requestEvent                            `graphql:"... on ReviewRequestRemovedEvent"`
+	Review    struct{ Author struct{ Login string } } `graphql:"... on PullRequestReview"`
+}
+
+type requestEvent struct {
+	RequestedReviewer struct {
+		Bot struct{ Login string } `graphql:"... on Bot"`
+	}
+}
+
+func (e requestEvent) isForCopilot() bool { return sameLogin(e.RequestedReviewer.Bot.Login, copilot) }
+
+// timelineAsksCopilot reports whether the timeline has a request for Copilot that no push, removal or
+// review of Copilot's has followed. Such a request can be missing from the list for half a minute.
+func (w *watch) timelineAsksCopilot(ctx context.Context) (bool, error) {
+	type types = githubv4.PullRequestTimelineItemsItemType
+	pr, err := queryPullRequest[struct {
+		TimelineItems struct{ Nodes []timelineItem } `graphql:"timelineItems(last: 100, itemTypes: $types)"`
+	}](ctx, w.Client, w.ref, map[string]any{"types": []types{
+		"PULL_REQUEST_COMMIT", "HEAD_REF_FORCE_PUSHED_EVENT",
+		"REVIEW_REQUESTED_EVENT", "REVIEW_REQUEST_REMOVED_EVENT", "PULL_REQUEST_REVIEW",
+	}})
+	if _, limited := limitWait(err); limited || isPassing(err) {
+		return false, err
+	}
+	if err != nil {
+		return false, nil //nolint:nilerr // where the timeline may not be read, the list decides
+	}
+	for _, item := range slices.Backward(pr.TimelineItems.Nodes) {
+		switch item.Type {
+		case "PullRequestCommit", "HeadRefForcePushedEvent":
+			return false, nil
+		case "ReviewRequestedEvent":
+			if item.Requested.isForCopilot() {
+				return true, nil
+			}
+		case "ReviewRequestRemovedEvent":
+			if item.Removed.isForCopilot() {
+				return false, nil
+			}
+		case "PullRequestReview":
+			if sameLogin(item.Review.Author.Login, copilot) {
+				return false, nil
+			}
+		}
+	}
+	return false, nil
 }

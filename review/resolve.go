@@ -15,17 +15,33 @@ type rejectedResolve struct{ error }
 // SetResolved resolves the open thread that s selects, or reopens the resolved
 // one. If only threads that are already so fit, the job counts as done.
 func (c *Client) SetResolved(ctx context.Context, pr *PullRequest, s Selector, resolved bool) (Result, error) {
-	t, err := pr.pick(s, !resolved, func(*Thread) bool { return s != Selector{} })
-	if err != nil || t.IsResolved == resolved {
-		return Result{Thread: t}, err
+	t, err := pr.pickToSet(s, resolved)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Thread: t}
+	err = c.settle(ctx, &result, resolved)
+	return result, err
+}
+
+func (pr *PullRequest) pickToSet(s Selector, resolved bool) (*Thread, error) {
+	return pr.pick(s, !resolved, func(*Thread) bool { return s != Selector{} })
+}
+
+// settle resolves or reopens the result's thread, unless it is already so.
+func (c *Client) settle(ctx context.Context, result *Result, resolved bool) error {
+	t := result.Thread
+	if t.IsResolved == resolved {
+		return nil
 	}
 	w, err := c.takeTurn(ctx, t.id)
 	if err != nil {
-		return Result{Thread: t}, err
+		return err
 	}
 	defer w.turn.End()
 	err = w.setResolved(ctx, t, resolved)
-	return Result{Thread: t, Changed: err == nil}, err
+	result.Changed = err == nil
+	return err
 }
 
 // stateChange is noted in place of a text, which is never empty. It is harmless twice, so nobody waits for it.

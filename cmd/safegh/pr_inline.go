@@ -29,7 +29,7 @@ optionally start_line and side.`,
 	cmd.Flags().StringVar(&note.Side, "side", "",
 		"The diff's `side`: LEFT counts lines in the old file, for deleted ones (default RIGHT)")
 	addBodyFlags(cmd)
-	addBatchFlag(cmd, "path", "line", "start-line", "side")
+	addBatchFlag(cmd, "body", "body-file", "path", "line", "start-line", "side")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		rows, err := a.readNotes(cmd, note)
 		if err != nil {

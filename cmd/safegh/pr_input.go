@@ -13,10 +13,10 @@ import (
 	"github.com/safegh/safegh/internal/textfile"
 )
 
-// addBatchFlag adds --batch, whose rows take the place of the body and of the other flags named.
+// addBatchFlag adds --batch, whose rows take the place of the flags named.
 func addBatchFlag(cmd *cobra.Command, replaces ...string) {
 	cmd.Flags().String("batch", "", "Read rows from `file`, as JSON Lines or a JSON array (\"-\" for standard input)")
-	for _, name := range append(replaces, "body", "body-file") {
+	for _, name := range replaces {
 		cmd.MarkFlagsMutuallyExclusive("batch", name)
 	}
 }

@@ -22,6 +22,7 @@ If no thread matches, or several do, nothing is written and the candidates are
 listed. A commit that the reply names must exist on GitHub.
 
 Running the same command again posts nothing twice, and finishes what is left.
+Once someone else has answered a reply, the same text counts as a new one.
 
 A batch is JSON Lines or a JSON array, with the keys match, path, line, url, body
 and resolve. Every row is checked before anything is written.`,
@@ -33,7 +34,7 @@ and resolve. Every row is checked before anything is written.`,
 	addSelectorFlags(cmd, &reply.Selector)
 	addBodyFlags(cmd)
 	cmd.Flags().BoolVar(&reply.Resolve, "resolve", false, "Resolve the thread once the reply is confirmed")
-	addBatchFlag(cmd, "match", "path", "line", "resolve")
+	addBatchFlag(cmd, "body", "body-file", "match", "path", "line", "resolve")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		rows, err := readBatch(a, cmd, review.ReadReplies)
 		if err != nil {

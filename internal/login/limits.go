@@ -60,10 +60,11 @@ func noneRemain(resp *http.Response) bool { return resp.Header.Get("X-RateLimit-
 func isLimit(resp *http.Response) bool {
 	flagged := resp.Header.Get("Retry-After") != "" || noneRemain(resp)
 	forbidden := resp.StatusCode == http.StatusForbidden
+	invalid := resp.StatusCode == http.StatusUnprocessableEntity
 	switch {
 	case resp.StatusCode == http.StatusTooManyRequests, forbidden && flagged:
 		return true
-	case !forbidden && resp.StatusCode != http.StatusOK:
+	case !forbidden && !invalid && resp.StatusCode != http.StatusOK:
 		return false
 	}
 	start, _ := io.ReadAll(io.LimitReader(resp.Body, 512)) // the caller meets a failure again
@@ -74,5 +75,8 @@ func isLimit(resp *http.Response) bool {
 	// In somebody's text, the quotes would be escaped.
 	byGraphQL := bytes.Contains(start, []byte(`"type":"RATE_LIMIT`))
 	byMessage := forbidden && strings.Contains(strings.ToLower(string(start)), "rate limit")
-	return byGraphQL || byMessage
+	// The limit on creating content can pass for a fault in the input.
+	unprocessable := invalid || bytes.Contains(start, []byte(`"type":"UNPROCESSABLE"`))
+	tooQuick := unprocessable && bytes.Contains(start, []byte("was submitted too quickly"))
+	return byGraphQL || byMessage || tooQuick
 }

@@ -33,7 +33,7 @@ var laterSteps = []struct {
 	{command: "issue/create", after: creation, flags: "--parent", unless: "parentIssueId", step: "set the parent"},
 	{command: "issue/create", after: creation, flags: "--blocked-by --blocking", step: "link the blocking issues"},
 	{command: "pr/reply", after: "add*", flags: "--resolve", step: "resolve the thread"},
-	{command: "pr/reply", after: anyWrite, flags: "--batch", step: "send the rest of the batch"},
+	{command: "pr/{reply,resolve,unresolve}", after: anyWrite, flags: "--batch", step: "send the rest of the batch"},
 	{command: "repo/{create,fork}", after: anyWrite, flags: "--clone -c", step: "clone the repository"},
 	{command: "repo/{create,fork}", after: anyWrite, flags: "--remote --source -s", step: "add the remote"},
 	{command: "repo/create", after: anyWrite, flags: "--push", step: "push the commits"},

@@ -22,7 +22,8 @@ func (s *Server) Push(repo string, number int, oid string) {
 	commit := s.commit(pr.repo, oid)
 	commit.fields["paths"] = head(pr).get("paths")
 	pr.link("headRef").fields["target"], pr.fields["headRefOid"] = commit, oid
-	pr.add("commits", s.create("PullRequestCommit", pr, fields{"commit": commit, "pullRequest": pr}))
+	pushed := pr.add("commits", s.create("PullRequestCommit", pr, fields{"commit": commit, "pullRequest": pr}))
+	pr.add("timelineItems", pushed)
 }
 
 // DelayMergeState has a pull request's mergeStateStatus read as UNKNOWN this many times, or [Always], as it
@@ -93,7 +94,7 @@ func (s *Server) AddReview(repo string, number int, login, state, body string) *
 	pr.fields["reviewRequests"] = slices.DeleteFunc(slices.Clone(pr.list("reviewRequests")), answered)
 	review := s.review(pr, author, state)
 	review.fields["body"] = body
-	return review
+	return pr.add("timelineItems", review)
 }
 
 func (s *Server) reviewer(login string) *Node {
@@ -107,7 +108,10 @@ func (s *Server) reviewer(login string) *Node {
 func (r *restCall) requestReviews() response {
 	pr := r.pull()
 	request := func(reviewer *Node) {
-		pr.add("reviewRequests", r.create("ReviewRequest", pr, fields{"requestedReviewer": reviewer}))
+		pr.add("timelineItems", r.create("ReviewRequestedEvent", pr, fields{"requestedReviewer": reviewer}))
+		if pr.get(unlistedRequests) == nil {
+			pr.add("reviewRequests", r.create("ReviewRequest", pr, fields{"requestedReviewer": reviewer}))
+		}
 	}
 	for _, item := range items(r.input["reviewers"]) {
 		switch login := text(item); {

@@ -57,6 +57,9 @@ func (x *execution) lookUp(n *Node, field string, args fields) (any, bool) {
 		if field == "baseRef" { // it follows a change of base, and is gone with its branch
 			return n.repo.ref(n.text("baseRefName")), n.get("baseRefName") != nil
 		}
+		if field == "timelineItems" && args["itemTypes"] != nil {
+			return timelineOf(n, items(args["itemTypes"])), true
+		}
 		return "UNKNOWN", field == "mergeStateStatus" && x.readUndecided(n)
 	case "User", "Organization":
 		switch field {
