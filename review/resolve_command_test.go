@@ -16,7 +16,7 @@ func TestResolveBatch(t *testing.T) {
 		both     = resolved + " " + resolved
 		three    = both + " " + resolved
 		// The fields are asked of the command, so that a new one is tried too.
-		everyField = `"$(safegh pr threads --json 2>&1 | sed -n 's/^  \([a-zA-Z]*\)$/\1/p' | paste -sd, -)"`
+		everyField = `"$(safegh pr threads --json 2>&1 | sed -n 's/.*one or more of //p' | tr -d ' ')"`
 	)
 	good, lineTwo := rows(first, second), scenario.Says("line 2 of the batch")
 	scenario.Run(t, []scenario.Case{
