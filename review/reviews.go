@@ -5,9 +5,11 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shurcooL/githubv4"
 
+	"github.com/safegh/safegh/review/internal/overview"
 	"github.com/safegh/safegh/review/internal/prose"
 )
 
@@ -15,6 +17,10 @@ import (
 type verdict struct {
 	author, state, commit, body, url string
 	own                              bool
+
+	said remark
+	// GitHub also makes a review of each reply in a thread, and of the author's own comments.
+	isConversation bool
 }
 
 // failed is the state of the review that Copilot leaves in place of one, as when a quota is used up.
@@ -29,18 +35,35 @@ func isFailure(author, body string) bool {
 		(strings.Contains(opening, "unable to review") || strings.Contains(opening, "wasn't able to review"))
 }
 
-// verdicts returns the reviews, oldest first. GitHub also makes a review of each
-// reply in a thread, and of the author's own comments; those are left out.
-func (c *Client) verdicts(ctx context.Context, ref Ref) (all []verdict, err error) {
+// assessment returns the verdict with which Copilot opens a review, or "".
+func (v verdict) assessment() string {
+	if !sameLogin(v.author, copilot) {
+		return ""
+	}
+	return overview.Verdict(v.body)
+}
+
+// verdicts returns the reviews that judge the pull request, oldest first.
+func (c *Client) verdicts(ctx context.Context, ref Ref) ([]verdict, error) {
+	all, err := c.reviews(ctx, ref)
+	return judging(all), err
+}
+
+func judging(reviews []verdict) []verdict {
+	return filter(reviews, func(v verdict) bool { return !v.isConversation })
+}
+
+// reviews returns all that have been submitted, oldest first.
+func (c *Client) reviews(ctx context.Context, ref Ref) (all []verdict, err error) {
 	type node struct {
 		Author  struct{ Login string }
 		Reviews struct {
 			Nodes []struct {
-				Author           struct{ Login string }
-				State, Body, URL string
-				ViewerDidAuthor  bool
-				Commit           struct{ Oid string }
-				Comments         struct {
+				remarkNode
+				State       string
+				SubmittedAt time.Time
+				Commit      struct{ Oid string }
+				Comments    struct {
 					Nodes []struct{ ReplyTo struct{ URL string } }
 				} `graphql:"comments(first: 1)"`
 			}
@@ -53,17 +76,20 @@ func (c *Client) verdicts(ctx context.Context, ref Ref) (all []verdict, err erro
 			return pageInfo{}, err
 		}
 		for _, r := range pr.Reviews.Nodes {
+			if r.State == "PENDING" {
+				continue
+			}
 			isReply := r.Body == "" && len(r.Comments.Nodes) > 0 && r.Comments.Nodes[0].ReplyTo.URL != ""
 			if r.State == "COMMENTED" && isFailure(r.Author.Login, r.Body) {
 				r.State = failed
 			}
-			isConversation := r.State == "COMMENTED" && (isReply || r.Author == pr.Author)
-			if r.State == "PENDING" || isConversation {
-				continue
-			}
+			r.CreatedAt = cmp.Or(r.SubmittedAt, r.CreatedAt) // nobody saw it as a draft
+			said := r.remark(pr.Author.Login)
+			said.review = r.State
 			all = append(all, verdict{
-				author: cmp.Or(r.Author.Login, "ghost"), own: r.ViewerDidAuthor,
+				author: r.login(), own: r.ViewerDidAuthor,
 				state: r.State, commit: r.Commit.Oid, body: r.Body, url: r.URL,
+				said: said, isConversation: r.State == "COMMENTED" && (isReply || said.byAuthor),
 			})
 		}
 		return pr.Reviews.PageInfo, nil
