@@ -14,7 +14,20 @@ func (d *Digest) blockers() []Blocker {
 		d.unanswered(), d.changesRequested(), d.branchBlockers(), d.checkBlockers(failingChecks), d.openThreads(),
 		d.draft(), d.checkBlockers(awaitedChecks), d.reviewRequired(), d.doubts(),
 	)
-	return append(all, d.unexplained(all)...)
+	all = append(all, d.unexplained(all)...)
+	return append(all, d.prematureAutoMerge()...)
+}
+
+// prematureAutoMerge warns that GitHub will not wait for an answer.
+func (d *Digest) prematureAutoMerge() []Blocker {
+	mayTurnOff := d.route.AutoMergeRequest != nil && !d.route.IsInMergeQueue && !d.route.mayOnlyRead()
+	if !mayTurnOff || len(d.Conversation.Unanswered) == 0 {
+		return nil
+	}
+	return []Blocker{{
+		Kind: "auto-merge", What: "auto-merge will not wait for an answer", weight: openPoint,
+		Action: "if a comment asks for a change, turn it off", Command: d.command("merge", "--disable-auto"),
+	}}
 }
 
 func (d *Digest) unanswered() []Blocker {
@@ -75,10 +88,15 @@ func (d *Digest) changesRequested() []Blocker {
 	}
 	b.What += " by " + someOf(logins)
 	first := withRole[0]
-	if canBeAsked := first.Login != "ghost" && !d.route.mayOnlyRead(); canBeAsked && !first.CoversHead {
+	canBeAsked := first.Login != "ghost" && !d.route.mayOnlyRead()
+	if canBeAsked && !first.CoversHead {
 		b.Action, b.Command = "once they are made, ask again", d.command("wait", "--request", first.Login)
 	}
 	return []Blocker{b}
+}
+
+func (d *Digest) hasConflicts() bool {
+	return d.Mergeable == "CONFLICTING" || d.MergeStateStatus == "DIRTY"
 }
 
 func (d *Digest) branchBlockers() []Blocker {
@@ -90,7 +108,7 @@ func (d *Digest) branchBlockers() []Blocker {
 		}}
 	case d.Lags(): // what GitHub says is of the commit before
 		return nil
-	case d.Mergeable == "CONFLICTING" || d.MergeStateStatus == "DIRTY":
+	case d.hasConflicts():
 		return []Blocker{{
 			Kind: "conflicts", What: "it conflicts with its base", weight: refusal,
 			Action: "check it out, merge the base into it and push", Command: d.command("checkout"),
@@ -102,60 +120,6 @@ func (d *Digest) branchBlockers() []Blocker {
 		}}
 	}
 	return nil
-}
-
-// A checkTrouble is one way in which checks are not green.
-type checkTrouble struct {
-	kind, one, many string // the last two follow "check" and "checks"
-	has             func(Check) bool
-	action, verb    string
-}
-
-var failingChecks = []checkTrouble{
-	{
-		kind: "failing", one: "is failing", many: "are failing", action: "see why", verb: "failures",
-		has: func(c Check) bool { return c.State == Failed && !wasStopped(c) && !awaitsApproval(c) },
-	},
-	{
-		kind: "cancelled", one: "was cancelled", many: "were cancelled", action: "see what to rerun", verb: "failures",
-		has: wasStopped,
-	},
-}
-
-var awaitedChecks = []checkTrouble{
-	{
-		kind: "unapproved", one: "awaits approval", many: "await approval",
-		action: "once a maintainer has approved the run, wait", verb: "wait", has: awaitsApproval,
-	},
-	{
-		kind: "unreported", one: "has not reported", many: "have not reported", action: "wait", verb: "wait",
-		has: isUnreported,
-	},
-	{
-		kind: "pending", one: "is pending", many: "are pending", action: "wait", verb: "wait",
-		has: func(c Check) bool { return c.State == Pending && !isUnreported(c) && !awaitsApproval(c) },
-	},
-}
-
-func wasStopped(c Check) bool     { return c.Outcome == outcomeCancelled }
-func awaitsApproval(c Check) bool { return c.Outcome == outcomeAwaitingApproval }
-func isUnreported(c Check) bool   { return c.Outcome == outcomeUnreported }
-
-func (d *Digest) checkBlockers(troubles []checkTrouble) (all []Blocker) {
-	for _, trouble := range troubles {
-		checks := filter(d.Checks, trouble.has)
-		if len(checks) == 0 {
-			continue
-		}
-		b := Blocker{Kind: trouble.kind + "-checks", Action: trouble.action, Command: d.command(trouble.verb)}
-		b.What = several(len(checks), "check "+trouble.one, "checks "+trouble.many)
-		if required := len(filter(checks, func(c Check) bool { return c.Required })); required > 0 {
-			b.What += fmt.Sprintf(" (%d required)", required)
-			b.weight = refusal
-		}
-		all = append(all, b)
-	}
-	return all
 }
 
 func (d *Digest) openThreads() []Blocker {
@@ -195,7 +159,6 @@ func (d *Digest) reviewRequired() []Blocker {
 
 func (d *Digest) doubts() (all []Blocker) {
 	again := d.command("digest")
-	hasConflicts := d.Mergeable == "CONFLICTING" || d.MergeStateStatus == "DIRTY"
 	knownStates := []string{"CLEAN", "HAS_HOOKS", "UNSTABLE", "BLOCKED", "BEHIND", "DRAFT"}
 	isWorkedOut := d.Mergeable == "MERGEABLE" && slices.Contains(knownStates, d.MergeStateStatus)
 	movedMeanwhile := d.head != d.HeadRefOid
@@ -205,7 +168,7 @@ func (d *Digest) doubts() (all []Blocker) {
 			Kind: "lagging-head", What: "GitHub has not caught up with the last push", weight: doubt,
 			Action: "wait", Command: d.command("wait"),
 		})
-	case !isWorkedOut && !hasConflicts:
+	case !isWorkedOut && !d.hasConflicts():
 		all = append(all, Blocker{
 			Kind: "unknown-merge-state", What: "GitHub has not worked out its merge state", weight: doubt,
 			Action: "look again in a few seconds", Command: again,

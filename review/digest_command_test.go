@@ -19,9 +19,9 @@ func TestDigest(t *testing.T) {
 			gh.AddReview(widgets, 7, fakegithub.Copilot, "COMMENTED",
 				scenario.Suppressed("**a.go:3**", "* Old, and not repeated.", "**README.md:1**", "* This file should describe the cache."))
 			gh.Push(widgets, 7, newHead)
-			gh.AddReview(widgets, 7, "alice", "COMMENTED", "One thought.")
-			gh.AddReview(widgets, 7, "bob", "CHANGES_REQUESTED", "Needs a **test**.")
-			gh.AddReview(widgets, 7, "bob", "COMMENTED", scenario.Suppressed("**b.go:1**", "* Not Copilot's."))
+			gh.AddReview(widgets, 7, "alice", "COMMENTED", "One thought.").Set("url", "https://example.com/1")
+			gh.AddReview(widgets, 7, "bob", "CHANGES_REQUESTED", "Needs a **test**.").Set("url", "https://example.com/2")
+			gh.AddReview(widgets, 7, "bob", "COMMENTED", scenario.Suppressed("**b.go:1**", "* Not Copilot's.")).Set("url", "https://example.com/3")
 			gh.AddReview(widgets, 7, fakegithub.Copilot, "COMMENTED", scenario.Suppressed("**widget.go:44**", "* The error is dropped.", "```", "return w, nil", "```"))
 			gh.AddCheck(widgets, 7, "lint", "FAILURE")
 			gh.AddCheck(widgets, 7, "lint", "SUCCESS")
@@ -31,8 +31,17 @@ func TestDigest(t *testing.T) {
 			gh.AddStatus(widgets, 7, "cla", "PENDING")
 			gh.PullRequest(widgets, 7).Set("mergeable", "CONFLICTING").Set("reviewDecision", "CHANGES_REQUESTED")
 		}, Before: "safegh api repos/acme/widgets/pulls/7/requested_reviewers -f 'team_reviewers[]=core'", Line: "safegh pr digest",
-			Then: scenario.Prints(`acme/widgets#7 Cache widgets
+			Then: scenario.Prints("cannot merge: no answer to 2 comments by alice, bob; changes are requested by bob; it conflicts with its base; " +
+				`1 check is failing; 3 threads are open; 2 checks are pending
+acme/widgets#7 Cache widgets
 open at 4f2a9c1e; conflicts with main
+next:
+  no answer to 2 comments by alice, bob	answer, on stdin: safegh pr comment 7 -R acme/widgets --body-file -
+  changes are requested by bob	read what is asked: safegh pr digest 7 -R acme/widgets --json reviewers
+  it conflicts with its base	check it out, merge the base into it and push: safegh pr checkout 7 -R acme/widgets
+  1 check is failing	see why: safegh pr failures 7 -R acme/widgets
+  3 threads are open	read them: safegh pr threads 7 -R acme/widgets
+  2 checks are pending	wait: safegh pr wait 7 -R acme/widgets
 reviews: changes requested
   bob	changes requested	on the current head, says: Needs a test.
   acme/core	requested
@@ -40,8 +49,12 @@ reviews: changes requested
   hubot	commented	stale: on the earlier commit 9c1185a5
   ghost	commented	stale: on the earlier commit 9c1185a5
   copilot-pull-request-reviewer	commented	on the current head
+conversation since the author last spoke or pushed: 3 from people, 2 from bots
+  alice	One thought.	https://example.com/1
+  bob	Nothing was suppressed in the overview. Comments suppressed due to low confidence b.go:1 Not Copilot's.	https://example.com/3
+  bob	Needs a test.	https://example.com/2
 checks: 1 failing, 2 pending, 2 passed
-  fail	test	https://github.com/acme/widgets/runs/1
+  fail	test	https://github.com/acme/widgets/runs/1	timed-out
   pending	e2e
   pending	cla
 threads: 3 open, 1 resolved

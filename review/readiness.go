@@ -118,10 +118,23 @@ func (d *Digest) caveats() string {
 	if slices.ContainsFunc(d.Reviewers, func(r Reviewer) bool { return r.Requested }) {
 		notes = append(notes, "a requested review has not come")
 	}
+	if d.route.ViewerDidAuthor && slices.ContainsFunc(d.Threads, endsWithAnothersReply) {
+		notes = append(notes, "a reviewer spoke last in a resolved thread: "+d.command("threads", "--all", "--unanswered"))
+	}
 	if len(notes) == 0 {
 		return ""
 	}
 	return ", but read on: " + strings.Join(notes, "; ")
+}
+
+// endsWithAnothersReply finds what may have been said after a thread was resolved, for which GitHub keeps no time.
+func endsWithAnothersReply(t *Thread) bool {
+	for _, reply := range slices.Backward(t.Comments[min(1, len(t.Comments)):]) {
+		if !reply.IsStranger {
+			return !reply.own
+		}
+	}
+	return false
 }
 
 // several puts a number before the form that suits it.
