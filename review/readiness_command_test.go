@@ -161,7 +161,7 @@ func TestDigestVerdict(t *testing.T) {
 				return
 			}
 			m.Must("echo 'It is split.' | " + printedCommand(r.Stdout))
-			if next := m.Must(digestOf20).Stdout; !strings.HasPrefix(next, test.after) {
+			if next := m.Must(digestOf20); !strings.HasPrefix(next, test.after) {
 				m.T.Errorf("after the printed command:\n%s", next)
 			}
 		}
