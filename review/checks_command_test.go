@@ -127,6 +127,9 @@ func TestWaitForGreen(t *testing.T) {
 			s.AddReview(widgets, 7, "alice", state, "")
 		})
 	}
+	copilotSays := func(verdict string) func(*scenario.Machine) {
+		return func(m *scenario.Machine) { m.GitHub.AddReview(widgets, 7, fakegithub.Copilot, "COMMENTED", "### "+verdict) }
+	}
 	rules := func(status, times int, body string) []fakegithub.Fault {
 		return scenario.Faults(fakegithub.Fault{Path: "rules/branches", Status: status, Times: times, Body: body})
 	}
@@ -174,6 +177,14 @@ func TestWaitForGreen(t *testing.T) {
 			m.GitHub.Push(widgets, 7, newHead)
 			m.GitHub.AddReview(widgets, 7, "bob", "APPROVED", "")
 		}, Line: green + " --review", Code: 1, Says: scenario.Says("by alice")},
+		{Name: "Copilot is content", Setup: copilotSays("Approval recommended"), Line: green + " --request copilot"},
+		{Name: "Copilot is not", Setup: copilotSays("Changes recommended"), Line: green + " --request copilot", Code: 1,
+			Says: scenario.Says(`not green: Copilot's review says "Changes recommended"`)},
+		{Name: "Copilot was not, before a push", Setup: func(m *scenario.Machine) {
+			copilotSays("Needs a closer look")(m)
+			m.GitHub.Push(widgets, 7, newHead)
+			m.GitHub.AddReview(widgets, 7, "bob", "APPROVED", "")
+		}, Line: green + " --review"},
 		{Name: "a review that was not waited for", Setup: afterCLA(func(s server) { s.AddReview(widgets, 7, "alice", "CHANGES_REQUESTED", "") }), Line: green},
 
 		{Name: "a token that cannot read checks", Token: "no-checks", Setup: check("SUCCESS"), Line: wait, Code: 1,

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/review/internal/overview"
 )
 
 // ErrNotGreen ends a wait that is over, when what it waited for is not known to be fine.
@@ -50,10 +51,7 @@ func (s sight) faults(goal Goal) (faults []string) {
 	if goal.Review && !s.reviewed {
 		faults = append(faults, "the head does not have the review that was awaited")
 	}
-	if objectors := s.objectors(); len(objectors) > 0 {
-		faults = append(faults, "changes are asked for by "+strings.Join(objectors, ", "))
-	}
-	return faults
+	return append(faults, s.objections()...)
 }
 
 func (s sight) doubtsOnChecks() []string {
@@ -67,14 +65,19 @@ func (s sight) doubtsOnChecks() []string {
 	return doubts
 }
 
-// objectors returns who asks for changes. As on GitHub, a push does not take that back.
-func (s sight) objectors() (logins []string) {
+// objections words the reviews that are not green. As on GitHub, a push does not take back a request for changes.
+// Copilot only ever comments, so its verdict is in its text, and holds for that commit alone.
+func (s sight) objections() (all []string) {
 	for _, r := range reviewers(s.verdicts, nil, s.HeadRefOid) {
-		if r.Verdict == "CHANGES_REQUESTED" {
-			logins = append(logins, r.Login)
+		hasDoubts := r.Assessment != "" && r.Assessment != overview.Approval
+		switch {
+		case r.Verdict == "CHANGES_REQUESTED":
+			all = append(all, "changes are asked for by "+r.Login)
+		case hasDoubts && r.CoversHead:
+			all = append(all, fmt.Sprintf("Copilot's review says %q", r.Assessment))
 		}
 	}
-	return logins
+	return all
 }
 
 // nameChecks names the first few, each with its outcome.

@@ -144,7 +144,7 @@ func (w *watch) look(ctx context.Context) (string, error) {
 		switch {
 		case err != nil:
 			return "", err
-		case reviewed && w.goal.FailFast && len(w.seen.objectors()) > 0:
+		case reviewed && w.goal.FailFast && len(w.seen.objections()) > 0:
 			return "", nil
 		case reviewed:
 		case w.goal.Request != "":

@@ -31,7 +31,8 @@ with 1 if the checks cannot be read, and with 8 if the time runs out.
 
 With --exit-status it exits with 1 unless what it waited for is green. Checks are
 green if there are some and all have passed, the optional ones too. A review is
-green if nobody asks for changes. What cannot be read is never green.`,
+green if nobody asks for changes, and Copilot has no doubts about the head. What
+cannot be read is never green.`,
 		Example: `  safegh pr wait 7 --checks --request copilot
   safegh pr wait 7 --exit-status --fail-fast`,
 		Args: usage(cobra.MaximumNArgs(1)),
