@@ -22,7 +22,7 @@ func measureFailures(b *bench) error {
 	b.row("log", "peak memory", "time", "bytes printed")
 	for _, shape := range []struct{ name, unit string }{
 		{name: "passing tests", unit: stamp + "tests/test_price.py::test_total[17] \x1b[32mPASSED\x1b[0m [ 50%]\r\n"},
-		{name: "errors", unit: stamp + "src/widget.ts(3,12): error TS2339: Property 'title' does not exist.\r\n"},
+		{name: "errors", unit: stamp + "a.ts(3,12): error TS2339: No title.\r\n" + stamp + "ERROR in a.ts\r\n"},
 		{name: "one line", unit: "x"},
 	} {
 		log := stamp + "panic: the cause\n" + strings.Repeat(shape.unit, logSize/len(shape.unit))

@@ -21,7 +21,7 @@ var tools = []struct {
 	omits  []string
 }{
 	{name: "go-test", causes: []string{"cache_test.go:6: Len() = 3, want 2", "--- FAIL: TestEvict", "FAIL\texample.com/widgets/cache"}, omits: []string{"PASS", "handled"}},
-	{name: "go-panic", causes: []string{"--- FAIL: TestName", "nil pointer dereference"}, more: []string{"crash_test.go:10"}},
+	{name: "go-panic", causes: []string{"--- FAIL: TestName", "nil pointer dereference", "crash_test.go:10"}, omits: []string{"tRunner"}},
 	{name: "go-build", causes: []string{"broken/size.go:4:9: undefined: limit", "[build failed]"}, omits: []string{"ok  "}},
 	{name: "pytest", causes: []string{"assert 7 == 6"}, more: []string{"test_price.py:8", "KeyError: 'EUR'", "2 failed, 240 passed"}, omits: []string{"PASSED"}},
 	{name: "jest", causes: []string{"● adds the prices"}, more: []string{`"total": 6`, `"total": 7`, "price.test.js:3:56", "1 failed, 90 passed"}, omits: []string{"✓"}},

@@ -35,6 +35,8 @@ var signs = []sign{
 	{kind: chatter, word: "=== ", pattern: re(`^=== (?:PAUSE|CONT|NAME)`)},
 	{kind: chatter, word: "[no test files]", pattern: re(`^\?`)},
 	{kind: chatter, word: "go: downloading", pattern: re(`^go: `)},
+	{kind: chatter, word: "testing.", pattern: re(`^(?:created by )?testing\.|^\t\S*testing/testing\.go:`)},
+	{kind: chatter, word: "panic", pattern: re(`^panic\(|^\t\S*runtime/panic\.go:`)},
 	{kind: cause, word: "--- FAIL", pattern: re(`^\s*--- FAIL`), before: 3},
 	{kind: cause, word: "panic: ", pattern: re(`^panic: `)},
 	{kind: cause, word: "fatal error: ", pattern: re(`^fatal error: `)},
@@ -62,6 +64,7 @@ var signs = []sign{
 	{kind: pass, word: " ... ok", pattern: re(`^test .* ok$`)},
 	{kind: chatter, word: " v", pattern: re(`^\s+(?:Compiling|Checking|Downloaded|Downloading) \S+ v\d`)},
 	{kind: chatter, word: "/rustc/", pattern: re(`^\s+at /rustc/`)},
+	{kind: chatter, word: "::", pattern: re(`^\s+\d+: (?:core|std|__rustc)::`)},
 	{kind: cause, word: "panicked at", pattern: re(`^thread `), before: 2},
 	{kind: cause, word: "error", pattern: re(`^error(?:\[\w+\])?: `)},
 
