@@ -128,7 +128,9 @@ func TestWaitForGreen(t *testing.T) {
 		})
 	}
 	copilotSays := func(verdict string) func(*scenario.Machine) {
-		return func(m *scenario.Machine) { m.GitHub.AddReview(widgets, 7, fakegithub.Copilot, "COMMENTED", "### "+verdict) }
+		return func(m *scenario.Machine) {
+			m.GitHub.AddReview(widgets, 7, fakegithub.Copilot, "COMMENTED", "### "+verdict)
+		}
 	}
 	rules := func(status, times int, body string) []fakegithub.Fault {
 		return scenario.Faults(fakegithub.Fault{Path: "rules/branches", Status: status, Times: times, Body: body})
@@ -185,7 +187,8 @@ func TestWaitForGreen(t *testing.T) {
 			m.GitHub.Push(widgets, 7, newHead)
 			m.GitHub.AddReview(widgets, 7, "bob", "APPROVED", "")
 		}, Line: green + " --review"},
-		{Name: "a review that was not waited for", Setup: afterCLA(func(s server) { s.AddReview(widgets, 7, "alice", "CHANGES_REQUESTED", "") }), Line: green},
+		{Name: "a review that was not waited for", Setup: afterCLA(func(s server) { s.AddReview(widgets, 7, "alice", "CHANGES_REQUESTED", "") }),
+			Line: green},
 
 		{Name: "a token that cannot read checks", Token: "no-checks", Setup: check("SUCCESS"), Line: wait, Code: 1,
 			Says: scenario.Says("the checks could not be read", `"Checks: read"`, "threads: 3 open")},
