@@ -100,6 +100,7 @@ func (d *Digest) hasConflicts() bool {
 }
 
 func (d *Digest) branchBlockers() []Blocker {
+	const mergeByHand = "check it out, merge the base into it and push"
 	switch {
 	case d.route.Repository.IsArchived:
 		return []Blocker{{
@@ -111,13 +112,17 @@ func (d *Digest) branchBlockers() []Blocker {
 	case d.hasConflicts():
 		return []Blocker{{
 			Kind: "conflicts", What: "it conflicts with its base", weight: refusal,
-			Action: "check it out, merge the base into it and push", Command: d.command("checkout"),
+			Action: mergeByHand, Command: d.command("checkout"),
 		}}
 	case d.MergeStateStatus == "BEHIND":
-		return []Blocker{{
+		b := Blocker{
 			Kind: "behind", What: "it is behind its base", weight: refusal,
 			Action: "update it", Command: d.command("update-branch"),
-		}}
+		}
+		if d.route.mayOnlyRead() { // the gate leaves that write to the repository's owners
+			b.Action, b.Command = mergeByHand, d.command("checkout")
+		}
+		return []Blocker{b}
 	}
 	return nil
 }
@@ -151,8 +156,14 @@ func (d *Digest) reviewRequired() []Blocker {
 		Kind: "review-required", What: "it needs an approving review", weight: refusal,
 		Action: "wait for one", Command: d.command("wait", "--review"),
 	}
-	if !slices.ContainsFunc(d.Reviewers, func(r Reviewer) bool { return r.Requested }) {
-		b.Action = "nobody is asked: add --request LOGIN to"
+	// Copilot's review does not approve.
+	asked := filter(d.Reviewers, func(r Reviewer) bool { return r.Requested && !sameLogin(r.Login, copilot) })
+	switch {
+	case d.route.mayOnlyRead(): // and so may not ask
+	case len(asked) == 0:
+		b.Action = "nobody is asked, so add --request and a reviewer to this"
+	case asked[0].Login != unnamedTeam: // anybody else's comment would end a wait for any review
+		b.Command = d.command("wait", "--request", asked[0].Login)
 	}
 	return []Blocker{b}
 }

@@ -73,12 +73,20 @@ func TestDigestVerdict(t *testing.T) {
 		{name: "closed", change: sets("state", "CLOSED"), first: "cannot merge: it is closed", omits: scenario.Says("next:")},
 		{name: "draft", change: sets("isDraft", true), first: "cannot merge: it is a draft", after: "can merge"},
 		{name: "conflicts", change: sets("mergeStateStatus", "DIRTY"), first: "cannot merge: it conflicts with its base"},
-		{name: "behind", change: sets("mergeStateStatus", "BEHIND"), first: "cannot merge: it is behind its base", after: "c"},
+		{name: "behind", change: sets("mergeStateStatus", "BEHIND"), first: "cannot merge: it is behind its base", after: "can merge"},
+		{name: "behind, for a reader", change: func(gh gh, pr pr) { pr.Set("mergeStateStatus", "BEHIND"); gh.Repo(widgets).Set("viewerPermission", "READ") },
+			first: "cannot merge: it is behind its base", says: scenario.Says("safegh pr checkout 20"), omits: scenario.Says("update-branch")},
 		{name: "rules", change: sets("mergeStateStatus", "BLOCKED"), first: "cannot merge: the rules of its base block it", after: "cannot"},
 		{name: "unstable", change: sets("mergeStateStatus", "UNSTABLE"), first: "should not merge yet: GitHub counts a check that has not passed"},
 		{name: "undecided", change: sets("mergeStateStatus", "UNKNOWN"), first: "not known whether it merges: GitHub has not worked out its merge state"},
 		{name: "lagging", change: sets("headRefOid", newHead), first: "not known whether it merges: GitHub has not caught up with the last push"},
 		{name: "review required", change: sets("reviewDecision", "REVIEW_REQUIRED"), first: "cannot merge: it needs an approving review"},
+		{name: "review asked for", change: func(gh gh, pr pr) {
+			request := gh.NewNode("ReviewRequest", widgets).Set("requestedReviewer", gh.Author("alice"))
+			pr.Set("reviewDecision", "REVIEW_REQUIRED").Set("reviewRequests", []*fakegithub.Node{request})
+		}, first: "cannot merge: it needs an approving review", says: scenario.Says("safegh pr wait 20 -R acme/widgets --request alice")},
+		{name: "a title with hidden text", change: sets("title", "Add Vec<T>\U000E0068\U000E0069"), first: "can merge",
+			says: scenario.Says("#20 Add Vec<T> (left out"), omits: scenario.Says("\U000E0068")},
 		{name: "queue", change: func(gh gh, pr pr) {
 			pr.Set("isMergeQueueEnabled", true).Set("mergeQueue", gh.NewNode("MergeQueue", widgets))
 		},
@@ -92,7 +100,7 @@ func TestDigestVerdict(t *testing.T) {
 		{name: "changes requested before a push", change: func(gh gh, _ pr) { gh.AddReview(widgets, 20, "bob", "CHANGES_REQUESTED", ""); pushAt(gh, 0) },
 			first: "should not merge yet: changes are requested by bob", says: scenario.Says("safegh pr wait 20 -R acme/widgets --request bob")},
 		{name: "an optional check", change: func(gh gh, _ pr) { gh.AddCheck(widgets, 20, "lint", "CANCELLED") },
-			first: "should not merge yet: 1 check was cancelled"},
+			first: "should not merge yet: 1 check was cancelled", after: "should not"},
 		{name: "required checks", change: func(gh gh, _ pr) {
 			gh.RequireChecks(widgets, "main", 0, "test", "cla")
 			gh.AddCheck(widgets, 20, "lint", "FAILURE")

@@ -88,7 +88,7 @@ func digestText(s screen, d *review.Digest) string {
 		ref:    fmt.Sprint(d.Number, " -R ", printable.Command(d.Repo.String())),
 		opening: []string{
 			s.paint(shade, d.Verdict.Summary),
-			s.paint(bold, d.String()) + " " + printable.Excerpt(d.Title, 80),
+			s.paint(bold, d.String()) + " " + titled(d.Title),
 			standing(d),
 		},
 	}

@@ -42,6 +42,12 @@ func quoted(c review.Comment, limit int) string {
 	return strings.TrimSpace(c.Gist(limit) + " " + leftOutNote(c))
 }
 
+// titled returns the start of a title or a name, and says so if it has invisible characters.
+func titled(title string) string {
+	asCode := review.Comment{Body: "    " + printable.Line(title)} // since a title is not Markdown
+	return strings.TrimSpace(printable.Excerpt(asCode.Visible(), 80) + " " + leftOutNote(asCode))
+}
+
 func reviewersPart(d *review.Digest) part {
 	p := part{
 		heading: "reviews: " + cmp.Or(spoken(d.ReviewDecision), counted(len(d.Reviewers), "reviewer")),
@@ -185,7 +191,7 @@ func checkRow(c review.Check) []cell {
 	if c.State == review.Failed {
 		shade, link = red, shortLink(c.URL)
 	}
-	row := []cell{{c.State, shade}, {printable.Excerpt(c.Name, 80), plain}}
+	row := []cell{{c.State, shade}, {titled(c.Name), plain}}
 	if saysMore := c.Outcome != "failed" && c.Outcome != "running"; saysMore {
 		return append(row, cell{link, dim}, cell{c.Outcome, plain})
 	}
@@ -235,7 +241,7 @@ func closingPart(d *review.Digest) part {
 	}
 	for _, issue := range d.Closes {
 		name := fmt.Sprint(issue.Repository, "#", issue.Number)
-		p.add(func() []cell { return []cell{{name, plain}, {printable.Excerpt(issue.Title, 80), plain}} })
+		p.add(func() []cell { return []cell{{name, plain}, {titled(issue.Title), plain}} })
 		p.heading = "merging closes " + counted(p.total, "issue")
 	}
 	return p
