@@ -74,7 +74,10 @@ func TestDigestVerdict(t *testing.T) {
 		{name: "draft", change: sets("isDraft", true), first: "cannot merge: it is a draft", after: "can merge"},
 		{name: "conflicts", change: sets("mergeStateStatus", "DIRTY"), first: "cannot merge: it conflicts with its base"},
 		{name: "behind", change: sets("mergeStateStatus", "BEHIND"), first: "cannot merge: it is behind its base", after: "can merge"},
-		{name: "behind, for a reader", change: func(gh gh, pr pr) { pr.Set("mergeStateStatus", "BEHIND"); gh.Repo(widgets).Set("viewerPermission", "READ") },
+		{name: "behind, for a reader", change: func(gh gh, pr pr) {
+			pr.Set("mergeStateStatus", "BEHIND")
+			gh.Repo(widgets).Set("viewerPermission", "READ")
+		},
 			first: "cannot merge: it is behind its base", says: scenario.Says("safegh pr checkout 20"), omits: scenario.Says("update-branch")},
 		{name: "rules", change: sets("mergeStateStatus", "BLOCKED"), first: "cannot merge: the rules of its base block it", after: "cannot"},
 		{name: "unstable", change: sets("mergeStateStatus", "UNSTABLE"), first: "should not merge yet: GitHub counts a check that has not passed"},
@@ -183,7 +186,8 @@ func TestDigestVerdictInJSON(t *testing.T) {
 		commentAt(gh, pr, 5, "alice", "Split it.<!-- whole -->")
 	})
 	scenario.Run(t, []scenario.Case{
-		{Name: "ready", Setup: change(nil).setup, Line: digestOf20 + " --json verdict,unread,closingIssues -q '[.verdict.canMerge, .verdict.blockers, .unread, .closingIssues]'",
+		{Name: "ready", Setup: change(nil).setup,
+			Line: digestOf20 + " --json verdict,unread,closingIssues -q '[.verdict.canMerge, .verdict.blockers, .unread, .closingIssues]'",
 			Then: scenario.Prints("[true,[],[],[]]\n")},
 		{Name: "held", Setup: hides.setup,
 			Line: digestOf20 + " --json verdict,conversation -q '(.verdict | .canMerge, .state, .blockers[0].kind, .next), .conversation.unanswered[0].body'",
