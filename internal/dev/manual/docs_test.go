@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/safegh/safegh/internal/decision"
-	"github.com/safegh/safegh/internal/dev/fakegithub"
 	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
@@ -42,19 +41,11 @@ func manual(t *testing.T) map[string]string {
 // stages holds what an example takes for granted, by its page and the heading above it.
 // Each heading's examples start on a new machine.
 var stages = map[string]func(*scenario.Machine){
-	"docs/round.md#one-round-of-review": func(m *scenario.Machine) {
-		m.GitHub.PullRequest("acme/widgets", 7).Set("body", "Fixes #1 by keeping loaded widgets in `cache.go`. See `docs/cache.md`.")
-		run := m.GitHub.AddCheck("acme/widgets", 7, "test", "")
-		scenario.AfterRequests(m, 1, "requested_reviewers", func() { run.Set("conclusion", "SUCCESS").Set("status", "COMPLETED") })
-		scenario.AfterRequests(m, 3, "statusCheckRollup", func() {
-			m.GitHub.AddReview("acme/widgets", 7, fakegithub.Copilot, "COMMENTED",
-				scenario.Suppressed("**widget.go:43**", "* A miss returns a nil widget and no error."))
-		})
-	},
-	"docs/review.md#running-it-again": afterAReply,
-	"docs/log.md#the-log":             afterANight,
-	"docs/log.md#the-summary":         afterANight,
-	"docs/log.md#one-entry":           afterANight,
+	"docs/round.md#one-round-of-review": inARound,
+	"docs/review.md#running-it-again":   afterAReply,
+	"docs/log.md#the-log":               afterANight,
+	"docs/log.md#the-summary":           afterANight,
+	"docs/log.md#one-entry":             afterANight,
 	"docs/agents.md#agents": func(m *scenario.Machine) {
 		m.Write("~/.claude/settings.json", "{}\n")
 		m.Write("~/.codex/config.toml", "")
