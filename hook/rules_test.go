@@ -25,6 +25,7 @@ func TestHints(t *testing.T) {
 		`gh api graphql -f query='mutation{unresolveReviewThread(input:{threadId:"x"}){thread{id}}}'`: {"raw-write", `safegh pr unresolve --match`},
 		`gh api repos/$REPO/pulls/7/comments/$ID/replies -f body=Done`:                                {"raw-write", `safegh pr reply --match`},
 		`gh api repos/{owner}/{repo}/pulls/7/reviews --input review.json`:                             {"raw-write", `safegh pr inline`},
+		`until gh pr checks 7 --required; do sleep 30; done`:                                          {"unbounded-wait", `safegh pr failures`},
 		`until gh pr checks 7; do sleep 30; done`:                                                     {"unbounded-wait", `safegh pr wait`},
 		`while :; do gh api repos/a/b/pulls/7/reviews; sleep 30; done`:                                {"unbounded-wait", `safegh pr wait`},
 		`gh api search/issues -f q=crash`:                                                             {"raw-write", `-X GET`},

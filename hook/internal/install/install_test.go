@@ -96,7 +96,8 @@ func TestInstallKeepsTheUsersSettingsAndUninstallRestoresThem(t *testing.T) {
 	scenario.ExpectText(t, homeFile(m, ".hermes/config.yaml"), "model:   x\n\nhooks:", "# first\n  - command: /",
 		"hook hermes\n    timeout: 10\n    fail_closed: true\n  pre_llm_call:\n", "post_llm_call\n", "10\n\nlast: 1\n")
 	scenario.ExpectText(t, homeFile(m, ".gemini/settings.json"), "\n    \"hooks\": {\n        \"BeforeTool\"", `"timeout": 10000`, "!matcher")
-	scenario.ExpectText(t, homeFile(m, ".gemini/policies/safegh.toml"), `toolName = "mine"`, `"safegh pr reply",`)
+	scenario.ExpectText(t, homeFile(m, ".claude/settings.json"), `"Bash(safegh pr failures *)"`)
+	scenario.ExpectText(t, homeFile(m, ".gemini/policies/safegh.toml"), `toolName = "mine"`, `"safegh pr reply",`, `"safegh pr failures",`)
 	scenario.ExpectText(t, homeFile(m, ".copilot/hooks/safegh.json"), `"version": 1`, `"bash": "/`, `"timeoutSec": 10`)
 	scenario.ExpectText(t, homeFile(m, ".cursor/hooks.json"), "preToolUse", "beforeMCPExecution", `"failClosed": true`)
 	scenario.ExpectText(t, homeFile(m, ".cursor/cli-config.json"), "Shell(safegh:pr reply*)")

@@ -23,6 +23,10 @@ func inARound(m *scenario.Machine) {
 	fixed := pr.Get("headRefOid").(string)
 	gh.RequireChecks(repo, "main", 0, "test")
 	gh.Push(repo, 7, broken)
+	commits := pr.List("commits")
+	for _, review := range pr.List("reviews") {
+		review.Set("commit", commits[len(commits)-1].Get("commit"))
+	}
 	gh.AddJob(repo, 7, fakegithub.Job{
 		Workflow: "CI", Name: "test", Conclusion: "FAILURE", Log: fakegithub.LogOf(failedTestLog),
 		Steps: []fakegithub.Step{{Name: "Run go test ./...", Conclusion: "failure"}},
