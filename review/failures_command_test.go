@@ -74,7 +74,8 @@ func TestFailures(t *testing.T) {
 				m.Must(commandAfter(m, r, "rerun: "))
 				scenario.ExpectText(m.T, m.GitHub.Writes()[0].Path, "rerun-failed-jobs")
 			}},
-		{Name: "on an Enterprise Server", Host: fakegithub.EnterpriseHost, Setup: failingGoTest, Line: line, Says: scenario.Says(cause, "-R ghes.example.com/acme/widgets")},
+		{Name: "on an Enterprise Server", Host: fakegithub.EnterpriseHost, Setup: failingGoTest, Line: line,
+			Says: scenario.Says(cause, "-R ghes.example.com/acme/widgets")},
 		{Name: "behind a broker", Serve: []string{}, Setup: failingGoTest, Line: line, Says: scenario.Says(cause)},
 		{Name: "a stranger's", Line: "safegh pr failures 7 -R stranger/widgets", Says: scenario.Says("panic: no", "whole log: "), Omits: scenario.Says("run rerun"),
 			Setup: func(m *scenario.Machine) { m.GitHub.AddJob("stranger/widgets", 7, failedJob("test", "panic: no\n")) }},
@@ -82,7 +83,8 @@ func TestFailures(t *testing.T) {
 			Says: scenario.Says(cause, "nil pointer", "assert 7 == 6", `"total": 7`, "left: 7", "E0308", "TS2339", "typescript@99")},
 		{Setup: everyTool, Line: line + " --check JEST", Says: scenario.Says("1 failing", "price.test.js:3:56"), Omits: scenario.Says(cause)},
 		{Setup: everyTool, Line: line + " --check nothing", Code: 1, Says: scenario.Says("safegh pr checks 7 -R acme/widgets")},
-		{Setup: failingGoTest, Line: line + " --lines 2 --json failures --jq '.failures[0] | [(.log, .annotations | length), .steps[0]]'", Then: scenario.Prints(`[2,3,"Test"]` + "\n")},
+		{Setup: failingGoTest, Line: line + " --lines 2 --json failures --jq '.failures[0] | [(.log, .annotations | length), .steps[0]]'",
+			Then: scenario.Prints(`[2,3,"Test"]` + "\n")},
 		{Line: line + " --lines 0", Code: 1, Says: scenario.Says("from 1 to")},
 		{Line: line + " --check ''", Code: 1, Says: scenario.Says("--check is empty")},
 		{Name: "a matrix", Setup: func(m *scenario.Machine) {
@@ -94,7 +96,8 @@ func TestFailures(t *testing.T) {
 				m.GitHub.AddJob(widgets, 7, job)
 			}
 			m.GitHub.AddJob(widgets, 7, failedJob("types", toolLog(m, "tsc")))
-		}, Line: line, Says: scenario.Says("21 failing", "TestEvict (0.10s)", "reads like that of CI / test (10)", "TS2322", "and 13 more", "cancelled CI / test (0)"),
+		}, Line: line,
+			Says:  scenario.Says("21 failing", "TestEvict (0.10s)", "reads like that of CI / test (10)", "TS2322", "and 13 more", "cancelled CI / test (0)"),
 			Omits: scenario.Says("(0.11s)")},
 		{Name: "at any size", Setup: func(m *scenario.Machine) {
 			long := strings.Repeat("語", 400)
@@ -109,13 +112,16 @@ func TestFailures(t *testing.T) {
 		}},
 		{Name: "an expired log", Setup: failingGoTest, Faults: logFault(fakegithub.Fault{Status: 410}), Line: line,
 			Says: scenario.Says("could not read the log: it has expired", "cache.go:10"), Omits: scenario.Says("whole log")},
-		{Name: "a forbidden log", Setup: failingGoTest, Faults: logFault(fakegithub.Fault{Status: 403}), Line: line, Says: scenario.Says(`"Actions: read"`, "cache.go:10")},
-		{Name: "storage that fails", Setup: failingGoTest, Faults: scenario.Faults(fakegithub.Fault{Path: "job-logs", Drop: true, Times: fakegithub.Always}), Line: line,
+		{Name: "a forbidden log", Setup: failingGoTest, Faults: logFault(fakegithub.Fault{Status: 403}), Line: line,
+			Says: scenario.Says(`"Actions: read"`, "cache.go:10")},
+		{Name: "storage that fails", Setup: failingGoTest, Faults: scenario.Faults(fakegithub.Fault{Path: "job-logs", Drop: true, Times: fakegithub.Always}),
+			Line: line,
 			Says: scenario.Says("could not read the log"), Omits: scenario.Says("sig=")},
 		{Name: "no logs outside Actions", Setup: func(m *scenario.Machine) {
 			m.GitHub.AddStatus(widgets, 7, "cla", "ERROR").Set("description", "Sign the agreement.").Set("targetUrl", "https://example.com/cla")
 			m.GitHub.AddCheck(widgets, 7, "coverage", "FAILURE").Set("title", "61%").Set("summary", "The target is 80%.")
-		}, Line: line, Says: scenario.Says("says: Sign the agreement.", "see https://example.com/cla", "says: 61% The target is 80%."), Omits: scenario.Says("rerun", "could not")},
+		}, Line: line, Says: scenario.Says("says: Sign the agreement.", "see https://example.com/cla", "says: 61% The target is 80%."),
+			Omits: scenario.Says("rerun", "could not")},
 		{Name: "a token that cannot read checks", Line: "GH_TOKEN=narrow " + line, Says: scenario.Says("could not read the checks", "Checks: read"),
 			Omits: scenario.Says("no checks have"), Setup: func(m *scenario.Machine) {
 				failingGoTest(m)

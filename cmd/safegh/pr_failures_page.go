@@ -76,7 +76,7 @@ func (p failuresPage) heading() []string {
 	case len(all.Failing)+all.Pending+all.Passed == 0:
 		counts = "no checks have reported"
 	}
-	lines := []string{fmt.Sprintf("%s at %.8s: %s", p.paint(bold, all.Ref.String()), all.HeadRefOid, counts)}
+	lines := []string{fmt.Sprintf("%s at %.8s: %s", p.paint(bold, all.String()), all.HeadRefOid, counts)}
 	if all.Lags() {
 		lines = append(lines, fmt.Sprintf("GitHub has not yet caught up with the push of %.8s", all.BranchTip()))
 	}
@@ -183,7 +183,8 @@ func failureRemarks(f review.Failure) (lines []string) {
 
 // isCopyOfLog reports whether the runner made an annotation, with no place in the code, of one of these lines.
 func isCopyOfLog(a review.Annotation, log []review.LogLine) bool {
-	return a.Path == ".github" && slices.ContainsFunc(log, func(line review.LogLine) bool { return line.Text == a.Message })
+	isItsMessage := func(line review.LogLine) bool { return line.Text == a.Message }
+	return a.Path == ".github" && slices.ContainsFunc(log, isItsMessage)
 }
 
 // mostThatFit returns take(n) for the greatest n, up to most, that fits in room bytes.

@@ -20,11 +20,13 @@ var tools = []struct {
 	more   []string // in the best 40
 	omits  []string
 }{
-	{name: "go-test", causes: []string{"cache_test.go:6: Len() = 3, want 2", "--- FAIL: TestEvict", "FAIL\texample.com/widgets/cache"}, omits: []string{"PASS", "handled"}},
+	{name: "go-test", causes: []string{"cache_test.go:6: Len() = 3, want 2", "--- FAIL: TestEvict", "FAIL\texample.com/widgets/cache"},
+		omits: []string{"PASS", "handled"}},
 	{name: "go-panic", causes: []string{"--- FAIL: TestName", "nil pointer dereference", "crash_test.go:10"}, omits: []string{"tRunner"}},
 	{name: "go-build", causes: []string{"broken/size.go:4:9: undefined: limit", "[build failed]"}, omits: []string{"ok  "}},
 	{name: "pytest", causes: []string{"assert 7 == 6"}, more: []string{"test_price.py:8", "KeyError: 'EUR'", "2 failed, 240 passed"}, omits: []string{"PASSED"}},
-	{name: "jest", causes: []string{"● adds the prices"}, more: []string{`"total": 6`, `"total": 7`, "price.test.js:3:56", "1 failed, 90 passed"}, omits: []string{"✓"}},
+	{name: "jest", causes: []string{"● adds the prices"}, more: []string{`"total": 6`, `"total": 7`, "price.test.js:3:56", "1 failed, 90 passed"},
+		omits: []string{"✓"}},
 	{name: "tsc", causes: []string{"src/widget.ts(1,14): error TS2322", "src/widget.ts(3,12): error TS2339"}},
 	{name: "tsc-pretty", causes: []string{"src/widget.ts:1:14 - error TS2322", "src/widget.ts:3:12 - error TS2339"}},
 	{name: "cargo-test", causes: []string{"panicked at src/lib.rs:7:5", "left: 7", "right: 6"}, omits: []string{"... ok", "unused"}},
@@ -89,18 +91,22 @@ func TestShapesOfLog(t *testing.T) {
 		{name: "a cause among logged errors", holds: []string{"want 2", "TestEvict"},
 			log: run("make") + strings.Repeat("ERROR retrying\nERROR once more\n", 500) + "  a_test.go:1: want 2\n--- FAIL: TestEvict\n" +
 				strings.Repeat("ERROR retrying\nERROR once more\n", 500) + exit},
-		{name: "the first and last of many", log: run("make") + "error: first\n" + strings.Repeat("error: again\nerror: and again\n", 500) + "1001 problems\n" + exit, holds: []string{"first", "1001 problems"}},
+		{name: "the first and last of many",
+			log: run("make") + "error: first\n" + strings.Repeat("error: again\nerror: and again\n", 500) + "1001 problems\n" + exit, holds: []string{"first", "1001 problems"}},
 		{name: "a subtest's output, long before its verdict", holds: []string{"want 2", "--- FAIL: TestT/a"}, omits: []string{"fine"},
 			log: run("go test -v") + "=== RUN   TestT/a\n    t_test.go:9: want 2\n=== RUN   TestT/b\n    t_test.go:8: fine\n=== RUN   TestT/c\n" +
 				"--- FAIL: TestT (0.00s)\n    --- FAIL: TestT/a (0.00s)\n    --- PASS: TestT/b (0.00s)\nFAIL\n" + exit},
 		{name: "no known tool", log: run("./check") + filler + "the widgets differ\n" + exit, holds: []string{"the widgets differ"}},
-		{name: "an enormous line", log: run("make") + "error: start" + strings.Repeat("語", 1<<20) + "end\nnext\n" + exit, holds: []string{"error: start", "語end\nnext"}},
+		{name: "an enormous line", log: run("make") + "error: start" + strings.Repeat("語", 1<<20) + "end\nnext\n" + exit,
+			holds: []string{"error: start", "語end\nnext"}},
 		{name: "a script's own group", log: run("make") + "##[group]Run the tests\npanic: inside\n##[endgroup]\n" + exit, holds: []string{"panic: inside"}},
-		{name: "a later step that always runs", log: run("make") + "panic: here\n" + exit + run("upload") + "error: harmless\n", holds: []string{"here"}, omits: []string{"harmless"}},
+		{name: "a later step that always runs", log: run("make") + "panic: here\n" + exit + run("upload") + "error: harmless\n", holds: []string{"here"},
+			omits: []string{"harmless"}},
 		{name: "a step that may fail", failed: []Span{{Start: second, End: second}}, holds: []string{"real"}, omits: []string{"tolerated"},
 			log: run("lint") + "error: tolerated\n2026-01-05T10:00:01.5Z " + exit + run("make") + "error: real\n2026-01-05T10:00:09.9Z " + exit},
 		{name: "no error at all", log: run("make") + "last words\nPost job cleanup.\ntidying\n", holds: []string{"last words"}, omits: []string{"tidying"}},
-		{name: "terminal codes", log: "10%\r\x1b[2K\x1b]0;title\adone\u202e\x1bc\xff\n", holds: []string{"done"}, omits: []string{"10%", "title", "\x1b", "\u202e"}},
+		{name: "terminal codes", log: "10%\r\x1b[2K\x1b]0;title\adone\u202e\x1bc\xff\n", holds: []string{"done"},
+			omits: []string{"10%", "title", "\x1b", "\u202e"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			lines, err := Read(strings.NewReader(c.log), c.failed, 40)
