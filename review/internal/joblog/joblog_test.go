@@ -92,7 +92,8 @@ func TestShapesOfLog(t *testing.T) {
 			log: run("make") + strings.Repeat("ERROR retrying\nERROR once more\n", 500) + "  a_test.go:1: want 2\n--- FAIL: TestEvict\n" +
 				strings.Repeat("ERROR retrying\nERROR once more\n", 500) + exit},
 		{name: "the first and last of many",
-			log: run("make") + "error: first\n" + strings.Repeat("error: again\nerror: and again\n", 500) + "1001 problems\n" + exit, holds: []string{"first", "1001 problems"}},
+			log:   run("make") + "error: first\n" + strings.Repeat("error: again\nerror: and again\n", 500) + "1001 problems\n" + exit,
+			holds: []string{"first", "1001 problems"}},
 		{name: "a subtest's output, long before its verdict", holds: []string{"want 2", "--- FAIL: TestT/a"}, omits: []string{"fine"},
 			log: run("go test -v") + "=== RUN   TestT/a\n    t_test.go:9: want 2\n=== RUN   TestT/b\n    t_test.go:8: fine\n=== RUN   TestT/c\n" +
 				"--- FAIL: TestT (0.00s)\n    --- FAIL: TestT/a (0.00s)\n    --- PASS: TestT/b (0.00s)\nFAIL\n" + exit},
