@@ -2,15 +2,12 @@ package owners
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
-	"strings"
 
-	"github.com/cli/go-gh/v2/pkg/auth"
-	"github.com/google/go-github/v66/github"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/safegh/safegh/internal/login"
 )
 
 // Protection is what a branch's rules forbid, whether or not the viewer could bypass them.
@@ -56,7 +53,7 @@ func (r *Resolver) rulesets(ctx context.Context, name Name, branch string) (Prot
 		// go-github's own method reads one page, and fails on a type of rule that it does not know.
 		var rules []struct{ Type string }
 		resp, err := r.get(ctx, fmt.Sprintf("%s?per_page=100&page=%d", path, page), &rules)
-		if r.noRulesets(err) {
+		if login.LacksRulesets(r.site, err) {
 			return p, nil
 		}
 		if err != nil {
@@ -76,19 +73,4 @@ func (r *Resolver) rulesets(ctx context.Context, name Name, branch string) (Prot
 		page = resp.NextPage
 	}
 	return p, nil
-}
-
-// noRulesets recognises the answer from where there cannot be any.
-func (r *Resolver) noRulesets(err error) bool {
-	answer, ok := errors.AsType[*github.ErrorResponse](err)
-	if !ok {
-		return false
-	}
-	switch answer.Response.StatusCode {
-	case http.StatusForbidden: // a private repository on the free plan
-		return strings.Contains(strings.ToLower(answer.Message), "upgrade")
-	case http.StatusNotFound: // an Enterprise Server from before rulesets
-		return auth.IsEnterprise(string(r.site))
-	}
-	return false
 }

@@ -8,12 +8,10 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/cli/go-gh/v2/pkg/auth"
-	"github.com/google/go-github/v66/github"
+	"github.com/safegh/safegh/internal/login"
 )
 
 // rulesLimit is the time for reading a branch's rules. It is short, since the checks can be shown without them.
@@ -69,7 +67,7 @@ func (c *Client) requiredByRulesets(ctx context.Context, name Repo, branch strin
 			return all, err
 		}
 		resp, err := c.rest.Do(ctx, req, &rules)
-		if c.hasNoRulesets(err) {
+		if login.LacksRulesets(c.site, err) {
 			return nil, nil
 		}
 		if err != nil {
@@ -81,21 +79,6 @@ func (c *Client) requiredByRulesets(ctx context.Context, name Repo, branch strin
 		page = resp.NextPage
 	}
 	return all, nil
-}
-
-// hasNoRulesets recognises the answer from where there cannot be any.
-func (c *Client) hasNoRulesets(err error) bool {
-	answer, ok := errors.AsType[*github.ErrorResponse](err)
-	if !ok {
-		return false
-	}
-	switch answer.Response.StatusCode {
-	case http.StatusForbidden: // a private repository on the free plan
-		return strings.Contains(strings.ToLower(answer.Message), "upgrade")
-	case http.StatusNotFound: // an Enterprise Server from before rulesets
-		return auth.IsEnterprise(string(c.site))
-	}
-	return false
 }
 
 // refUpdateRule holds only what is enforced on the viewer, so a login that may bypass sees less.
