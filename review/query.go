@@ -121,12 +121,17 @@ func findAll[Key string | int](ctx context.Context, c *Client, name repo.Name, l
 }
 
 func (c *Client) send(ctx context.Context, method, address string, body any, answer any) error {
+	start := time.Now()
 	req, err := c.rest.NewRequest(method, address, body)
 	if err == nil {
 		if answer == nil {
 			answer = new(json.RawMessage)
 		}
 		_, err = c.rest.Do(ctx, req, answer)
+	}
+	// Once the caller's time is up, go-github puts the context's error in place of the transport's.
+	if ctx.Err() != nil && errors.Is(err, context.DeadlineExceeded) {
+		return silence{after: time.Since(start)}
 	}
 	return plain(err)
 }
