@@ -16,6 +16,25 @@ func (s suite) workflow() workflow {
 	return workflow{name: s.WorkflowRun.Workflow.Name, event: s.WorkflowRun.Event}
 }
 
+// isOfPullRequest is false for an app's own suite, which stays queued for ever if the app has no use for the commit.
+func (s suite) isOfPullRequest() bool {
+	return s.workflow().name != "" && !slices.Contains(unrelatedEvents, s.workflow().event)
+}
+
+// endedWithoutJobs returns the IDs of the workflow runs that are over, and have no job among runs.
+func endedWithoutJobs(runs []checkNode, suites []suite) map[int64]bool {
+	ended := map[int64]bool{}
+	for _, s := range suites {
+		if s.isOfPullRequest() && s.isOver() {
+			ended[s.WorkflowRun.DatabaseID] = true
+		}
+	}
+	for _, run := range runs {
+		delete(ended, run.CheckSuite.WorkflowRun.DatabaseID)
+	}
+	return ended
+}
+
 // check returns the check that stands for a whole workflow.
 func (s suite) check() Check {
 	c := newCheck(s.workflow().name, s.result(), s.WorkflowRun.URL)
@@ -41,10 +60,7 @@ func (n checkNode) check() Check {
 
 // listChecks returns the latest run of each check, and then the workflows that no check speaks for.
 func listChecks(runs []checkNode, suites []suite) []Check {
-	// An app's own suite says nothing: it stays queued for ever if the app has no use for the commit.
-	suites = filter(suites, func(s suite) bool {
-		return s.workflow().name != "" && !slices.Contains(unrelatedEvents, s.workflow().event)
-	})
+	suites = filter(suites, suite.isOfPullRequest)
 	latest := map[workflow]suite{}
 	for _, s := range suites {
 		if s.WorkflowRun.DatabaseID >= latest[s.workflow()].WorkflowRun.DatabaseID {
@@ -85,11 +101,14 @@ func listChecks(runs []checkNode, suites []suite) []Check {
 
 // latestRuns lets each rerun replace the runs before it.
 func latestRuns(runs []checkNode) []Check {
-	type identity struct{ name, event string }
+	type identity struct {
+		name, event, kind string
+		appID             int64
+	}
 	checks, places := []Check{}, map[identity]int{}
 	for _, run := range runs {
 		c := run.check()
-		id := identity{name: c.Name, event: c.workflow.event}
+		id := identity{name: c.Name, event: c.workflow.event, kind: run.Type, appID: c.appID}
 		i, isRerun := places[id]
 		switch {
 		case !isRerun:

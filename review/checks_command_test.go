@@ -67,6 +67,11 @@ func TestListOfChecks(t *testing.T) {
 			s.SetWorkflow(s.AddCheck(widgets, 7, "e2e", ""), "CI nightly", "IN_PROGRESS")
 			s.AddSuite(widgets, 7, "CI", "QUEUED")
 		}, want: cla + "CI nightly / e2e pending running false\nCI pending queued false\n"},
+		{name: "a status and two apps' checks with one name", setup: func(s server) {
+			s.AddStatus(widgets, 7, "test", "FAILURE")
+			s.AddCheck(widgets, 7, "test", "TIMED_OUT").Set("checkSuite", s.AddSuite(widgets, 7, "", "COMPLETED").Set("app", s.NewNode("App", widgets)))
+			s.AddCheck(widgets, 7, "test", "SUCCESS")
+		}, want: cla + "test fail failed false\ntest fail timed-out false\ntest pass passed false\n"},
 		{name: "each outcome", setup: func(s server) {
 			for i, conclusion := range []string{"SKIPPED", "FAILURE", "TIMED_OUT", "CANCELLED", "ACTION_REQUIRED"} {
 				s.AddCheck(widgets, 7, fmt.Sprint(i), conclusion)
@@ -135,6 +140,15 @@ func TestWaitForGreen(t *testing.T) {
 	rules := func(status, times int, body string) []fakegithub.Fault {
 		return scenario.Faults(fakegithub.Fault{Path: "rules/branches", Status: status, Times: times, Body: body})
 	}
+	// The first read of the checks is from before the workflow ran, and the read of the suites from after.
+	ranBetweenReads := func(conclusion string) func(*scenario.Machine) {
+		return afterCLA(func(s server) {
+			s.AddCheck(widgets, 7, "test", "FAILURE").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", conclusion))
+			s.Inject(fakegithub.Fault{Query: poll, Status: 200, Body: fmt.Sprintf(`{"data":{"repository":{"pullRequest":{
+				"state":"OPEN","baseRefName":"main","headRefOid":%q,"commits":{"nodes":[{"commit":{"statusCheckRollup":{"contexts":{
+				"nodes":[{"__typename":"StatusContext","context":"cla","state":"SUCCESS"}]}}}}]}}}}}`, s.PullRequest(widgets, 7).Get("headRefOid"))})
+		})
+	}
 	const always = fakegithub.Always
 	scenario.Run(t, []scenario.Case{
 		{Name: "a queued workflow that then fails", Setup: func(m *scenario.Machine) {
@@ -145,6 +159,10 @@ func TestWaitForGreen(t *testing.T) {
 				suite.Set("conclusion", "FAILURE").Set("status", "COMPLETED")
 			})
 		}, Line: green, Code: 1, Says: scenario.Says("not green: not passed: CI / test (failed)", "threads: 3 open")},
+		{Name: "a workflow that fails between two reads", Setup: ranBetweenReads("FAILURE"), Line: green, Code: 1,
+			Says: scenario.Says("not green: not passed: CI / test (failed)\n")},
+		{Name: "one that outlives a failed job between them", Setup: ranBetweenReads("SUCCESS"), Line: green, Code: 1,
+			Says: scenario.Says("not green: not passed: CI / test (failed)\n")},
 		{Name: "a required check that reports late", Setup: func(m *scenario.Machine) {
 			passed(m)
 			m.GitHub.RequireChecks(widgets, "main", 0, "test")

@@ -144,6 +144,18 @@ func (c *Client) readHead(ctx context.Context, ref Ref) (*headReport, error) {
 	return head, err
 }
 
+// addJobs takes the jobs of some workflow runs from a later read of the same commit.
+func (h *headReport) addJobs(later *headReport, runs map[int64]bool) {
+	for _, job := range later.checks {
+		if runs[job.CheckSuite.WorkflowRun.DatabaseID] {
+			h.checks = append(h.checks, job)
+		}
+	}
+	if len(h.unread) == 0 {
+		h.unread = later.unread
+	}
+}
+
 // note records that checks are missing from a page. It returns a problem that is with the status itself.
 func (h *headReport) note(ref Ref, problems []queryProblem) error {
 	for _, problem := range problems {

@@ -68,13 +68,25 @@ func (c *Client) status(ctx context.Context, ref Ref) (Status, []Check, []Unread
 }
 
 // checksOf returns the checks that have reported on a head, and those that are still to come.
-// It reads the base branch's rules into rules, unless they are there.
+// It reads the base branch's rules into rules, unless they are there. It may bring head up to date.
 func (c *Client) checksOf(
 	ctx context.Context, ref Ref, head *headReport, rules *checkRules,
 ) ([]Check, []Unread, error) {
 	suites, unreadSuites, err := c.readSuites(ctx, ref, head.HeadRefOid)
 	if err != nil {
 		return nil, nil, err
+	}
+	if jobless := endedWithoutJobs(head.checks, suites); len(jobless) > 0 {
+		// They may have run between the two reads. Only their jobs are taken, as the rest is newer than the suites.
+		later, err := c.readHead(ctx, ref)
+		if err != nil {
+			return nil, nil, err
+		}
+		if later.HeadRefOid != head.HeadRefOid {
+			*head = *later
+			return c.checksOf(ctx, ref, head, rules)
+		}
+		head.addJobs(later, jobless)
 	}
 	isCurrent := rules.branch == head.BaseRefName && !slices.ContainsFunc(rules.unread, Unread.isPassing)
 	if !isCurrent {

@@ -165,6 +165,7 @@ func (w *watch) readChecks(ctx context.Context) error {
 	w.seen = sight{Status: head.Status}
 	if w.goal.Checks || w.goal.FailFast {
 		w.seen.checks, w.seen.unread, err = w.checksOf(ctx, w.ref, head, &w.rules)
+		w.seen.Status = head.Status
 	}
 	return err
 }
