@@ -10,10 +10,13 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/door"
 	"github.com/safegh/safegh/ghwrap/internal/harm/text"
+	"github.com/safegh/safegh/ghwrap/internal/harm/writepolicy"
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/connect"
+	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/xdg"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -85,6 +88,27 @@ func (g *Gate) ScreenReplies(ctx context.Context, site Site, threads, bodies []s
 		})
 	}
 	return g.core.ScreenEach(ctx, text.Checks(), replies, token)
+}
+
+// ScreenMerge returns the refusal that merging a pull request would meet for its owner or from the policy, or nil.
+// It says nothing of the pull request's own state. Behind a broker, only the broker can tell.
+func (g *Gate) ScreenMerge(ctx context.Context, target Name, number int) *Decision {
+	site := Site(target.Host)
+	token, err := site.Token(ctx)
+	if err != nil || !g.looksUp {
+		return nil
+	}
+	address := fmt.Sprintf("%srepos/%s/pulls/%d/merge", site.REST(), target.FullName(), number)
+	req, err := http.NewRequestWithContext(ctx, http.MethodPut, address, http.NoBody)
+	if err != nil {
+		return nil
+	}
+	merge := write.Read(req, g.sites.all()).Write
+	refusal := g.core.ScreenScope(ctx, writepolicy.Checks(xdg.StateDir()), merge, token)
+	if refusal != nil && refusal.Rule == decision.UnknownTarget { // a lookup that failed foretells nothing
+		return nil
+	}
+	return refusal
 }
 
 // Expect looks up the owners of nodes in one request, so that the writes of the next minute need none.

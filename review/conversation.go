@@ -16,9 +16,10 @@ import (
 type Conversation struct {
 	// Comments are people's since the author last spoke or pushed: newest first, and strangers' last.
 	Comments []Comment `json:"comments"`
-	// Unanswered are those, oldest first, by people with a role, after which the author has not spoken
-	// and their writer has not approved. A push is no answer, so some may be older than Comments.
+	// Unanswered are those of them, oldest first, by people with a role who have not approved since.
 	Unanswered []Comment `json:"unanswered"`
+	// BeforePush are those that would be unanswered, had the author not pushed since. They hold nothing up.
+	BeforePush []Comment `json:"beforePush"`
 	// Bots and Minimized count what Comments leaves out.
 	Bots      int `json:"bots"`
 	Minimized int `json:"minimized"`
@@ -123,7 +124,7 @@ func (l commentList) with(reviews []verdict) Conversation {
 	}
 	slices.SortStableFunc(remarks, func(a, b remark) int { return a.at.Compare(b.at) })
 
-	talk := Conversation{Comments: []Comment{}, Unanswered: []Comment{}}
+	talk := Conversation{Comments: []Comment{}, Unanswered: []Comment{}, BeforePush: []Comment{}}
 	approvedSince := map[string]bool{}
 	for _, r := range slices.Backward(remarks) {
 		approvedSince[r.Author] = approvedSince[r.Author] || r.review == "APPROVED"
@@ -133,11 +134,15 @@ func (l commentList) with(reviews []verdict) Conversation {
 		if r.byAuthor {
 			break
 		}
-		if r.wantsAnswer() && !approvedSince[r.Author] {
-			talk.Unanswered = append(talk.Unanswered, r.Comment)
-		}
+		isOpen := r.wantsAnswer() && !approvedSince[r.Author]
 		switch {
 		case r.at.Before(l.pushedAt):
+			if isOpen {
+				talk.BeforePush = append(talk.BeforePush, r.Comment)
+			}
+		case isOpen:
+			talk.Unanswered = append(talk.Unanswered, r.Comment)
+			talk.Comments = append(talk.Comments, r.Comment)
 		case r.byBot:
 			talk.Bots++
 		case r.isMinimized:
@@ -147,6 +152,7 @@ func (l commentList) with(reviews []verdict) Conversation {
 		}
 	}
 	slices.Reverse(talk.Unanswered)
+	slices.Reverse(talk.BeforePush)
 	slices.SortStableFunc(talk.Comments, func(a, b Comment) int {
 		return strangersLast(a.IsStranger, b.IsStranger)
 	})

@@ -26,7 +26,8 @@ type Digest struct {
 	Closes       []Issue // what merging will close
 	Unread       []Unread
 
-	route mergeRoute
+	route   mergeRoute
+	refusal *Decision // that the guard would give a merge
 }
 
 // A Reviewer is someone who has reviewed, or has been asked to.
@@ -103,6 +104,10 @@ func (c *Client) Digest(ctx context.Context, ref Ref) (*Digest, error) {
 	d.Reviewers, d.Suppressed = reviewers(verdicts, requested, d.HeadRefOid), d.suppressed(verdicts)
 	d.Conversation = comments.with(reviews)
 	d.Verdict = d.readiness()
+	if screen, ok := c.guard.(mergeScreen); ok && d.Verdict.CanMerge {
+		d.refusal = screen.ScreenMerge(ctx, d.Repo, d.Number)
+		d.Verdict = d.readiness()
+	}
 	return &d, nil
 }
 

@@ -43,6 +43,11 @@ func (c *Client) closingIssues(ctx context.Context, ref Ref) ([]Issue, error) {
 	return issues, err
 }
 
+// A mergeScreen is a [Guard] that can tell beforehand whether it would let a merge through.
+type mergeScreen interface {
+	ScreenMerge(ctx context.Context, target Repo, number int) *Decision
+}
+
 // A mergeRoute is how a pull request gets merged, and by whom.
 type mergeRoute struct {
 	mergeSettings

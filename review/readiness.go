@@ -94,6 +94,8 @@ func (d *Digest) wayToMerge() (summary, command string) {
 	switch {
 	case d.route.mayOnlyRead():
 		return "ready for someone with write access to merge", ""
+	case d.refusal != nil:
+		return fmt.Sprintf("ready for the user to merge, as safegh would refuse to (%s)", d.refusal.Rule), ""
 	case d.route.IsMergeQueueEnabled: // which has a method of its own
 		return "can join the merge queue", d.command("merge", "--match-head-commit", d.HeadRefOid)
 	}

@@ -126,11 +126,14 @@ func TestDigestVerdict(t *testing.T) {
 		{name: "a comment", change: asksToSplit, first: unanswered, says: scenario.Says("alice\tPlease split this."), after: "can merge\n"},
 		{name: "a review that only comments", change: func(gh gh, _ pr) { gh.AddReview(widgets, 20, "alice", "COMMENTED", "Please split this.") },
 			first: unanswered, says: scenario.Says("alice\tPlease split this.")},
-		{name: "a push is no answer", change: func(gh gh, pr pr) {
+		{name: "a comment before a push", change: func(gh gh, pr pr) {
 			asksToSplit(gh, pr)
 			commentAt(gh, pr, 20, "passerby", "Old chatter.").Set("authorAssociation", "NONE")
 			pushAt(gh, 10)
-		}, first: unanswered, says: scenario.Says("(before the last push) Please split this."), omits: scenario.Says("Old chatter")},
+		}, first: "can merge", omits: scenario.Says("Old chatter", "Please split"),
+			says: scenario.Says("before the last push: 1 comment with no reply, which this shows: " + digestOf20 + " -R acme/widgets --json conversation\n")},
+		{name: "a comment after a push", change: func(gh gh, pr pr) { pushAt(gh, 40); asksToSplit(gh, pr) },
+			first: unanswered, says: scenario.Says("alice\tPlease split this."), omits: scenario.Says("before the last push")},
 		{name: "edited after the answer", change: func(gh gh, pr pr) {
 			commentAt(gh, pr, 30, "alice", "Thanks. Edit: split it.").Set("lastEditedAt", minutesAgo(5))
 			commentAt(gh, pr, 20, "mona", "Welcome.")
@@ -192,7 +195,35 @@ func TestDigestVerdictInJSON(t *testing.T) {
 		{Name: "held", Setup: hides.setup,
 			Line: digestOf20 + " --json verdict,conversation -q '(.verdict | .canMerge, .state, .blockers[0].kind, .next), .conversation.unanswered[0].body'",
 			Then: scenario.Prints("false\nopen-points\nunanswered-comments\nsafegh pr comment 20 -R acme/widgets --body-file -\nSplit it.<!-- whole -->\n")},
+		{Name: "before a push", Setup: change(func(gh *fakegithub.Server, pr *fakegithub.Node) { asksToSplit(gh, pr); pushAt(gh, 10) }).setup,
+			Line: digestOf20 + " --json conversation -q '.conversation | .unanswered, .beforePush[].body'",
+			Then: scenario.Prints("[]\nPlease split this.\n")},
 		{Name: "unread, whatever the fields", Faults: scenario.Faults(fakegithub.Fault{Query: "closingIssuesReferences", Status: 502}),
 			Line: "safegh pr digest 7 --json closingIssues", Says: scenario.Says("could not read the closing issues")},
+	})
+}
+
+func TestDigestForeseesThePolicy(t *testing.T) {
+	const (
+		merge   = "safegh pr merge 20"
+		refused = "ready for the user to merge, as safegh would refuse to "
+	)
+	clean := change(nil).setup
+	entry := func(keys string) string { return "[[writes]]\nkinds = ['merge']\n" + keys }
+	merges := func(m *scenario.Machine, r scenario.Result) { m.Must(printedCommand(r.Stdout)) }
+	scenario.Run(t, []scenario.Case{
+		{Name: "denied", Setup: clean, Policy: entry("verdict = 'deny'"), Line: digestOf20,
+			Says: scenario.Says(refused + "(write-policy)"), Omits: scenario.Says(merge)},
+		{Name: "left to the user", Setup: clean, Policy: entry("verdict = 'ask'"), Line: digestOf20,
+			Says: scenario.Says(refused + "(write-policy)"), Omits: scenario.Says(merge)},
+		{Name: "warned of", Setup: clean, Policy: entry("verdict = 'warn'"), Line: digestOf20, Says: scenario.Says("can merge\n"), Then: merges},
+		{Name: "denied elsewhere", Setup: clean, Policy: entry("repos = ['acme/prod']"), Line: digestOf20, Then: merges},
+		{Name: "looking takes no room", Setup: clean, Policy: entry("after = 1"), Before: digestOf20, Line: digestOf20, Then: merges},
+		{Name: "no checkout", Setup: clean, Line: "cd / && " + digestOf20 + " -R acme/widgets",
+			Says: scenario.Says(refused + "(no-checkout)"), Omits: scenario.Says(merge)},
+		{Name: "a foreign owner", Setup: func(m *scenario.Machine) {
+			m.GitHub.Repo("stranger/widgets").Set("viewerPermission", "WRITE")
+			m.GitHub.AddPullRequest("stranger/widgets", 20, "feature/clean")
+		}, Line: digestOf20 + " -R stranger/widgets", Says: scenario.Says(refused + "(foreign-owner)"), Omits: scenario.Says(merge)},
 	})
 }

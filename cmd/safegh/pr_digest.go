@@ -92,7 +92,7 @@ func digestText(s screen, d *review.Digest) string {
 			standing(d),
 		},
 	}
-	parts := []part{nextPart(d), unreadPart(d), reviewersPart(d), conversationPart(d)}
+	parts := []part{nextPart(d), unreadPart(d), reviewersPart(d), conversationPart(d), beforePushPart(d, page.ref)}
 	parts = append(parts, checksParts(d)...)
 	parts = append(parts, threadsPart(d), suppressedPart(d), closingPart(d))
 	return page.text(parts)

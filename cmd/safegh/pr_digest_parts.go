@@ -84,18 +84,15 @@ func reviewerRow(r review.Reviewer, head string) []cell {
 	return []cell{{authorOf(said), plain}, {verdict, shade}, {strings.Join(notes, ", "), plain}}
 }
 
-// conversationPart lists first what is unanswered, however old, so that neither a push nor chatter hides it.
+// conversationPart lists first what is unanswered, so that no chatter hides it.
 func conversationPart(d *review.Digest) part {
 	talk := d.Conversation
 	p := part{rest: "digest %s --json conversation"}
-	isNew, isListed := map[string]bool{}, map[string]bool{}
-	for _, c := range talk.Comments {
-		isNew[c.URL] = true
-	}
+	isListed := map[string]bool{}
 	for _, c := range slices.Concat(talk.Unanswered, talk.Comments) {
 		if !isListed[c.URL] {
 			isListed[c.URL] = true
-			p.add(func() []cell { return remarkRow(c, isNew[c.URL]) })
+			p.add(func() []cell { return remarkRow(c) })
 		}
 	}
 	counts := []string{fmt.Sprint(len(talk.Comments), " from people")}
@@ -104,9 +101,6 @@ func conversationPart(d *review.Digest) part {
 	}
 	if talk.Minimized > 0 {
 		counts = append(counts, fmt.Sprint(talk.Minimized, " minimized"))
-	}
-	if earlier := p.total - len(talk.Comments); earlier > 0 {
-		counts = append(counts, fmt.Sprint("and ", earlier, " unanswered from before the push"))
 	}
 	switch {
 	case isUnread(d, "conversation"):
@@ -117,16 +111,22 @@ func conversationPart(d *review.Digest) part {
 	return p
 }
 
-func remarkRow(c review.Comment, isNew bool) []cell {
+// beforePushPart only counts what a push may have dealt with.
+func beforePushPart(d *review.Digest, ref string) part {
+	n := len(d.Conversation.BeforePush)
+	if n == 0 {
+		return part{}
+	}
+	const line = "before the last push: %s with no reply, which this shows: safegh pr digest %s --json conversation"
+	return part{heading: fmt.Sprintf(line, counted(n, "comment"), ref)}
+}
+
+func remarkRow(c review.Comment) []cell {
 	limit := 400
 	if c.IsStranger {
 		limit = 160
 	}
-	text := quoted(c, limit)
-	if !isNew {
-		text = "(before the last push) " + text
-	}
-	return []cell{{authorOf(c), yellow}, {text, plain}, {shortLink(c.URL), dim}}
+	return []cell{{authorOf(c), yellow}, {quoted(c, limit), plain}, {shortLink(c.URL), dim}}
 }
 
 // shortLink leaves out a link that would take the room of several rows.

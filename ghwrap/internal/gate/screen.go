@@ -33,3 +33,13 @@ func (g *Gate) ScreenEach(
 	}
 	return 0, nil
 }
+
+// ScreenScope returns the refusal that a write would meet for its owner or from one of checks. It stores nothing.
+func (g *Gate) ScreenScope(ctx context.Context, checks []Check, w *write.Write, token string) *decision.Decision {
+	sender := credential{authorization: "token " + token, token: token}
+	in := &inquiry{gate: g, sender: sender, Case: Case{Write: w, Caller: g.config.Caller, Token: token, DryRun: true}}
+	record := new(Record)
+	in.Scope, record.Refusal = g.config.Scope()
+	in.run(ctx, append([]Check{{Rule: ownership, learn: learnPlaces}}, checks...), record)
+	return record.Refusal
+}
