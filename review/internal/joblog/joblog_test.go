@@ -31,6 +31,8 @@ var tools = []struct {
 	{name: "tsc-pretty", causes: []string{"src/widget.ts:1:14 - error TS2322", "src/widget.ts:3:12 - error TS2339"}},
 	{name: "cargo-test", causes: []string{"panicked at src/lib.rs:7:5", "left: 7", "right: 6"}, omits: []string{"... ok", "unused"}},
 	{name: "cargo-build", causes: []string{"error[E0308]: mismatched types", "src/lib.rs:2:5"}, more: []string{"expected `u32`, found `&str`"}},
+	{name: "node-tap", causes: []string{"not ok 31 - adds", "a.test.js:3:1"}, more: []string{"7 !== 6", "# fail 1"}, omits: []string{"ok 91"}},
+	{name: "make", more: []string{"schema.sql is out of date", "Error 3"}},
 	{name: "npm-install", causes: []string{"ETARGET", "No matching version found for typescript@99.0.0"}},
 	{name: "pip-install", causes: []string{"No matching distribution found for pytest==99.0.0"}},
 }

@@ -54,6 +54,10 @@ var signs = []sign{
 	{kind: chatter, word: "node_modules", pattern: re(`^\s+at `)},
 	{kind: chatter, word: "node:internal", pattern: re(`^\s+at `)},
 
+	// node --test and others that speak TAP
+	{kind: pass, word: "ok ", pattern: re(`^\s*ok \d|^\s*not ok \d.* # TODO`)},
+	{kind: cause, word: "not ok ", pattern: re(`^\s*not ok \d`)},
+
 	// pytest
 	{kind: pass, word: " PASSED", pattern: re(`::.* PASSED`)},
 	{kind: cause, word: "___ ", pattern: re(`^_{3,} .+ _{3,}$`)},
@@ -76,6 +80,9 @@ var signs = []sign{
 	{kind: chatter, word: "npm ", pattern: re(`^npm (?:warn|WARN) deprecated`)},
 	{kind: cause, word: "npm ", pattern: re(`^npm (?:error|ERR!) `)},
 	{kind: cause, word: "ERROR: ", pattern: re(`^ERROR: (?:Could not|No matching|Cannot install|Failed|Resolution)`)},
+
+	// make, which with -k or -j goes on printing long after a recipe has failed
+	{kind: suspicion, word: ": *** ", pattern: re(`^g?make(?:\[\d+\])?: `), before: 6},
 
 	// anything else
 	{kind: suspicion, word: "rror", pattern: re(`(?:Error|\berror)[:\]]`), before: 3},

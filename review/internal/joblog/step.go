@@ -128,8 +128,10 @@ func (s *step) excerpt() []Line {
 	if len(all.lines) > 0 {
 		all.keepLast(s.recent, s.limit, 0, tailGap)
 	} else {
-		all.keep(s.excused.lines...)
 		all.keepLast(s.tail, s.limit, 0, 1)
+	}
+	if len(s.causes.lines) == 0 {
+		all.keep(s.excused.lines...)
 	}
 	return Best(append(all.lines, s.exit...), s.limit)
 }
