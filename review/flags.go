@@ -10,6 +10,21 @@ import (
 // are as open or as resolved as it is. Where no flags can, that is a link to it.
 // A line is never given by itself: after a push it could be another file's.
 func (pr *PullRequest) Flags(t *Thread) string {
+	pr.refreshIndex()
+	return pr.flagsOf(t)
+}
+
+// FlagsOfEach returns the [PullRequest.Flags] of many threads, in a time that grows only with their number.
+func (pr *PullRequest) FlagsOfEach(threads []*Thread) map[*Thread]string {
+	pr.refreshIndex()
+	flags := make(map[*Thread]string, len(threads))
+	for _, t := range threads {
+		flags[t] = pr.flagsOf(t)
+	}
+	return flags
+}
+
+func (pr *PullRequest) flagsOf(t *Thread) string {
 	for _, narrowed := range []Selector{{Path: path.Base(t.Path)}, {Path: t.Path}} {
 		if flags := pr.flagsIfAlone(t, narrowed); flags != "" {
 			return flags

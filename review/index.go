@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/review/internal/prose"
@@ -9,6 +10,8 @@ import (
 // An index finds a pull request's threads without going through them all, so that listing
 // them or picking many costs no more than their number. Each part is made when it is first needed.
 type index struct {
+	source    []*Thread // the slice that it was made of
+	states    []bool    // whether each thread of all was resolved when sides was begun
 	all       *group
 	byComment map[string]*group // by the number in its link
 	sides     map[side]*group
@@ -22,22 +25,37 @@ type side struct {
 
 // indexed returns the index of pr.Threads, which is made again if that is another slice than before.
 func (pr *PullRequest) indexed() *index {
-	if pr.index == nil || !sameSlice(pr.index.all.threads, pr.Threads) {
-		pr.index = &index{all: &group{threads: pr.Threads}, sides: map[side]*group{}}
+	if pr.index == nil || !sameSlice(pr.index.source, pr.Threads) {
+		pr.index = &index{source: pr.Threads, all: &group{threads: slices.Clone(pr.Threads)}, sides: map[side]*group{}}
 		for _, t := range pr.Threads {
 			t.index = pr.index
+			pr.index.states = append(pr.index.states, t.IsResolved)
 		}
 	}
 	return pr.index
 }
 
+// refreshIndex drops what is out of date if threads have been moved, replaced, resolved or reopened.
+// Any caller can do that unseen, so this goes through them all: call it once for a list, not for each thread.
+func (pr *PullRequest) refreshIndex() {
+	if !slices.Equal(pr.indexed().all.threads, pr.Threads) {
+		pr.index = nil
+	}
+	x := pr.indexed()
+	for i, t := range pr.Threads {
+		if x.states[i] != t.IsResolved {
+			x.states[i] = t.IsResolved
+			clear(x.sides)
+		}
+	}
+}
+
 func sameSlice(a, b []*Thread) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
-// changed drops the parts of the index that depend on t's state or on its replies.
-func (t *Thread) changed() {
+// commentsChanged drops the part of the index that depends on t's replies.
+func (t *Thread) commentsChanged() {
 	if t.index != nil {
 		t.index.byComment = nil
-		clear(t.index.sides)
 	}
 }
 

@@ -50,7 +50,6 @@ func TestFlagsPickTheirThreadAmongRandomOnes(t *testing.T) {
 				t.Fatalf("%s does not pick %+v: %v", flags, thread, err)
 			}
 			thread.IsResolved = !thread.IsResolved
-			thread.changed()
 		}
 	}
 }
@@ -73,13 +72,31 @@ func BenchmarkSelecting(b *testing.B) {
 					for i := range count {
 						pr.Threads = append(pr.Threads, thread(i))
 					}
-					for _, t := range pr.Threads {
-						if _, err := pr.pickFor(Reply{Selector: parseFlags(b, pr.Flags(t)), Body: "Done."}); err != nil {
+					for _, flags := range pr.FlagsOfEach(pr.Threads) {
+						if _, err := pr.pickFor(Reply{Selector: parseFlags(b, flags), Body: "Done."}); err != nil {
 							b.Fatal(err)
 						}
 					}
 				}
 			})
 		}
+	}
+}
+
+func TestCallersMayChangeThreads(t *testing.T) {
+	one := &Thread{Path: "a.go", Line: 1, Comments: []Comment{{Body: "Rename this."}}}
+	other := &Thread{Path: "a.go", Line: 2, IsResolved: true, Comments: []Comment{{Body: "Test that."}}}
+	pr := &PullRequest{Threads: []*Thread{one, other}}
+	for _, isResolved := range []bool{true, false, true} {
+		other.IsResolved = isResolved
+		if flags := pr.Flags(one); (flags == "--path a.go") != isResolved {
+			t.Errorf("with the other resolved: %v, got %s", isResolved, flags)
+		}
+	}
+	for range 2 {
+		if picked, err := pr.pickFor(Reply{Selector: Selector{Match: "rename"}}); picked != one {
+			t.Errorf("got %v, %v", picked, err)
+		}
+		pr.Threads[0], pr.Threads[1] = pr.Threads[1], pr.Threads[0]
 	}
 }

@@ -198,7 +198,7 @@ func (c *Client) readThread(ctx context.Context, t *Thread, after *githubv4.Stri
 }
 
 func (t *Thread) addComments(nodes []commentNode) {
-	t.changed()
+	t.commentsChanged()
 	for _, n := range nodes {
 		t.Comments = append(t.Comments, Comment{
 			Author: n.login(), Body: n.Body, URL: n.URL, CreatedAt: n.CreatedAt, IsStranger: n.isStranger(),

@@ -58,7 +58,6 @@ func (w writer) setResolved(ctx context.Context, t *Thread, resolved bool) error
 	switch {
 	case err == nil && answered == resolved:
 		t.IsResolved = resolved
-		t.changed()
 		return nil
 	case err == nil:
 		err = rejectedResolve{errors.New("GitHub left it as it was")}

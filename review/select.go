@@ -118,13 +118,14 @@ func (pr *PullRequest) candidates(threads []*Thread) []string {
 	if len(threads) == 0 {
 		return []string{"This lists its threads: " + pr.command("threads", "--all")}
 	}
+	pr.refreshIndex()
 	lines := []string{"Each of these picks one thread:"}
 	for _, t := range threads[:min(len(threads), maxCandidates)] {
 		flags := pr.placeFlags(t)
 		if flags == "" {
-			flags = pr.Flags(t)
+			flags = pr.flagsOf(t)
 		}
-		lines = append(lines, fmt.Sprintf("  %s  # %s: %s", flags, t.First().Author, t.Gist(80)))
+		lines = append(lines, fmt.Sprintf("  %s  # %s: %s", flags, t.First().Byline(), t.Gist(80)))
 	}
 	if rest := len(threads) - maxCandidates; rest > 0 {
 		lines = append(lines, fmt.Sprintf("  and %d more, which this lists: %s", rest, pr.command("threads", "--all")))
@@ -134,6 +135,7 @@ func (pr *PullRequest) candidates(threads []*Thread) []string {
 
 // List returns the threads that s fits and, if author is set, that this login opened.
 func (pr *PullRequest) List(s Selector, author string, resolvedToo bool) []*Thread {
+	pr.refreshIndex()
 	g := pr.scope(s)
 	if namesNoFile := s.Path != "" && len(pr.scope(Selector{Path: s.Path}).threads) == 0; namesNoFile {
 		inFolder := func(t *Thread) bool { return strings.HasPrefix(t.Path, fromRoot(s.Path)+"/") }

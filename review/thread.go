@@ -63,6 +63,14 @@ type Comment struct {
 	own, pending bool
 }
 
+// Byline names the author on one printable line, and marks a stranger.
+func (c Comment) Byline() string {
+	if c.IsStranger {
+		return printable.Line(c.Author) + " (no role in this repository)"
+	}
+	return printable.Line(c.Author)
+}
+
 // Visible returns the comment's Markdown without what the page hides, such as HTML comments and invisible characters.
 func (c Comment) Visible() string {
 	shown, _ := prose.Shown(c.Body)

@@ -127,3 +127,15 @@ func TestMatchTellsApartThreadsWithoutSpaces(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestStrangersAreMarkedWhereverTheyAreQuoted(t *testing.T) {
+	const byline = "hubot (no role in this repository)"
+	talk := func(m *scenario.Machine) { addTalk(m, "a.go", "hubot")[0].Set("authorAssociation", "NONE") }
+	scenario.Run(t, []scenario.Case{
+		{Setup: talk, Line: "safegh pr reply 8 --path a.go --body Done.", Writes: "addPullRequestReviewThreadReply",
+			Says: scenario.Says("thread a.go:1 (" + byline + "): Words.")},
+		{Setup: talk, Line: "safegh pr resolve 8 --path a.go", Writes: "resolveReviewThread",
+			Says: scenario.Says("thread a.go:1 (" + byline + "): Words.")},
+		{Setup: talk, Line: "safegh pr resolve 8 --path b.go 2>&1; true", Says: scenario.Says("# " + byline + ": Words.")},
+	})
+}

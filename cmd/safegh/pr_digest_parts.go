@@ -81,7 +81,7 @@ func reviewerRow(r review.Reviewer, head string) []cell {
 		verdict = cmp.Or(r.Assessment, verdict)
 	}
 	shade := cmp.Or(map[string]colour{"APPROVED": green, "CHANGES_REQUESTED": red}[r.Verdict], yellow)
-	return []cell{{authorOf(said), plain}, {verdict, shade}, {strings.Join(notes, ", "), plain}}
+	return []cell{{said.Byline(), plain}, {verdict, shade}, {strings.Join(notes, ", "), plain}}
 }
 
 // conversationPart lists first what is unanswered, so that no chatter hides it.
@@ -126,7 +126,7 @@ func remarkRow(c review.Comment) []cell {
 	if c.IsStranger {
 		limit = 160
 	}
-	return []cell{{authorOf(c), yellow}, {quoted(c, limit), plain}, {shortLink(c.URL), dim}}
+	return []cell{{c.Byline(), yellow}, {quoted(c, limit), plain}, {shortLink(c.URL), dim}}
 }
 
 // shortLink leaves out a link that would take the room of several rows.
@@ -214,7 +214,7 @@ func threadsPart(d *review.Digest) part {
 
 func threadRow(t *review.Thread) []cell {
 	first := t.First()
-	return []cell{{printable.Excerpt(placeOf(t), 120), plain}, {authorOf(first), yellow}, {quoted(first, 100), plain}}
+	return []cell{{printable.Excerpt(placeOf(t), 120), plain}, {first.Byline(), yellow}, {quoted(first, 100), plain}}
 }
 
 func suppressedPart(d *review.Digest) part {

@@ -71,8 +71,7 @@ func (a *app) printResult(r review.Result, settled bool) {
 		return
 	}
 	a.out.progress("")
-	stdout.Printf("thread %s (%s): %s\n",
-		printable.Line(r.Thread.Place()), printable.Line(r.Thread.First().Author), r.Thread.Gist(80))
+	stdout.Printf("thread %s (%s): %s\n", printable.Line(r.Thread.Place()), r.Thread.First().Byline(), r.Thread.Gist(80))
 	switch {
 	case r.Posted:
 		stdout.Println("replied", printable.Line(r.URL))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +41,7 @@ func threadFields(flags func(*review.Thread) string) []field[*review.Thread] {
 func (a *app) threadsCommand() *cobra.Command {
 	var (
 		selector review.Selector
-		pr       *review.PullRequest
+		flags    func() map[*review.Thread]string // of the threads that are listed
 	)
 	cmd := &cobra.Command{
 		Use:   "threads " + prArgument,
@@ -61,17 +62,18 @@ func (a *app) threadsCommand() *cobra.Command {
 		"Keep the threads that this `login` opened (or \"copilot\", or \"@me\")")
 	unanswered := cmd.Flags().Bool("unanswered", false, "Keep the threads in which someone else spoke last")
 	diff := cmd.Flags().Bool("diff", false, "Show the diff above each thread's line")
-	export := newExporter(cmd, threadFields(func(t *review.Thread) string { return pr.Flags(t) })...)
+	export := newExporter(cmd, threadFields(func(t *review.Thread) string { return flags()[t] })...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := checkSelector(cmd, selector); err != nil {
 			return err
 		}
-		return a.onPullRequest(cmd, args, func(ctx context.Context, client *review.Client, ref review.Ref) (err error) {
+		return a.onPullRequest(cmd, args, func(ctx context.Context, client *review.Client, ref review.Ref) error {
 			load := client.Load
 			if *diff || slices.Contains(export.fields, "diffHunk") {
 				load = client.LoadWithHunks
 			}
-			if pr, err = load(ctx, ref); err != nil {
+			pr, err := load(ctx, ref)
+			if err != nil {
 				return err
 			}
 			selector.Comment = ref.Comment
@@ -79,6 +81,7 @@ func (a *app) threadsCommand() *cobra.Command {
 			if *unanswered {
 				threads = slices.DeleteFunc(threads, func(t *review.Thread) bool { return !t.IsUnanswered() })
 			}
+			flags = sync.OnceValue(func() map[*review.Thread]string { return pr.FlagsOfEach(threads) })
 			if export.wanted() {
 				return export.print(ctx, export.objects(threads))
 			}
@@ -111,8 +114,9 @@ func placeOf(t *review.Thread) string {
 func printThreads(pr *review.PullRequest, threads []*review.Thread) error {
 	s, out := newScreen(), bufio.NewWriter(stdout)
 	rows := make([][]cell, len(threads))
+	flags := pr.FlagsOfEach(threads)
 	for i, t := range threads {
-		rows[i] = []cell{{placeOf(t), bold}, {pr.Flags(t), cyan}}
+		rows[i] = []cell{{placeOf(t), bold}, {flags[t], cyan}}
 	}
 	for i, heading := range s.table(rows) {
 		if i > 0 && s.aligned {
@@ -128,7 +132,7 @@ func printThreads(pr *review.PullRequest, threads []*review.Thread) error {
 			fmt.Fprintln(out, "  |", s.paint(shade, strings.TrimSuffix(line, "\n")))
 		}
 		for _, c := range threads[i].Comments {
-			fmt.Fprintf(out, "  %s %s\n", s.paint(yellow, authorOf(c)+":"), compact(c))
+			fmt.Fprintf(out, "  %s %s\n", s.paint(yellow, c.Byline()+":"), compact(c))
 			if note := leftOutNote(c); note != "" {
 				fmt.Fprintln(out, " ", s.paint(dim, note))
 			}
