@@ -74,9 +74,10 @@ func listChecks(runs []checkNode, suites []suite) []Check {
 		isSuperseded := newest.WorkflowRun.DatabaseID > c.workflowRunID && !newest.isOver()
 		return c.Outcome == outcomeCancelled && isSuperseded
 	})
-	isPending, hasJobs := map[workflow]bool{}, map[int64]bool{}
+	isPending, isFailing, hasJobs := map[workflow]bool{}, map[workflow]bool{}, map[int64]bool{}
 	for _, c := range checks {
 		isPending[c.workflow] = isPending[c.workflow] || c.isPending()
+		isFailing[c.workflow] = isFailing[c.workflow] || c.hasFailed()
 	}
 	var suitesOfRuns []suite
 	for _, run := range runs {
@@ -87,13 +88,17 @@ func listChecks(runs []checkNode, suites []suite) []Check {
 	}
 
 	// A job is no check while its workflow is queued, or while a job that it needs is under way.
+	// One that cannot start, as for a bad matrix, never is: only its workflow fails.
 	for _, s := range slices.Concat(suitesOfRuns, suites) {
 		c := s.check()
 		isLatest := latest[c.workflow].WorkflowRun.DatabaseID == c.workflowRunID
-		neverStarted := c.hasFailed() && isLatest && !hasJobs[c.workflowRunID]
-		if neverStarted || (c.isPending() && !isPending[c.workflow]) {
+		looksGreen := !isPending[c.workflow] && !isFailing[c.workflow]
+		noJobTells := !hasJobs[c.workflowRunID] || looksGreen
+		failedUnseen := c.hasFailed() && isLatest && noJobTells
+		if failedUnseen || (c.isPending() && !isPending[c.workflow]) {
 			checks = append(checks, c)
 			isPending[c.workflow] = isPending[c.workflow] || c.isPending()
+			isFailing[c.workflow] = isFailing[c.workflow] || c.hasFailed()
 		}
 	}
 	return checks

@@ -59,6 +59,9 @@ func TestListOfChecks(t *testing.T) {
 			s.AddCheck(widgets, 7, "test", "FAILURE").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "FAILURE"))
 			s.AddCheck(widgets, 7, "links", "").Set("checkSuite", s.AddSuite(widgets, 7, "Docs", "IN_PROGRESS"))
 		}, want: cla + "CI / test fail failed false\nDocs / links pending running false\n"},
+		{name: "a workflow that fails though its jobs pass", setup: func(s server) {
+			s.AddCheck(widgets, 7, "plan", "SUCCESS").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "FAILURE"))
+		}, want: cla + "CI / plan pass passed false\nCI fail failed false\n"},
 		{name: "cancelled for a newer run", setup: func(s server) {
 			s.AddCheck(widgets, 7, "test", "CANCELLED").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "CANCELLED"))
 			s.AddSuite(widgets, 7, "CI", "QUEUED")
