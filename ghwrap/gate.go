@@ -9,6 +9,7 @@
 package ghwrap
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"os"
@@ -74,6 +75,9 @@ type Gate struct {
 	sites    siteList
 	ledger   ledger
 	noteOnce sync.Once
+
+	runCheckout func() (*checkout.Checkout, error) // that of the enclosing `safegh-run --gate`, if any
+	transport   http.RoundTripper                  // if set, the way to GitHub that it shares with other gates
 }
 
 // NewGate returns a gate for a command that runs in the current folder.
@@ -85,9 +89,12 @@ func NewGate(opts Options) *Gate {
 		opts.Note = func(string) {}
 	}
 	g := &Gate{
-		Checkout: sync.OnceValues(func() (*checkout.Checkout, error) { return checkout.Open(context.Background(), ".") }),
+		Checkout: checkoutAt("."),
 		opts:     opts,
 		sites:    siteList{sites: login.Sites()},
+	}
+	if runDir != "" {
+		g.runCheckout = checkoutAt(runDir)
 	}
 	// A dry run must hold its own writes back.
 	g.enclosed = !opts.DryRun && runner.Enclosed(g.sites.all())
@@ -108,7 +115,7 @@ func (g *Gate) config() gate.Config {
 		Scope:   g.scope,
 		Caller:  gate.Caller{Environ: os.Environ(), Stat: os.Stat, Instead: g.instead},
 		Store:   new(gate.StateFolder),
-		Lookups: g.opts.Upstream,
+		Lookups: cmp.Or(g.opts.Upstream, g.transport),
 		Created: &gate.Recent{Lifetime: 24 * time.Hour},
 		DryRun:  g.opts.DryRun,
 		Setting: g.setting,
@@ -165,7 +172,7 @@ func (s ownRefusalsOnly) Append(ctx context.Context, e *journal.Entry) error {
 // scope reads the checkout's origin and the policy, which is read afresh each time.
 func (g *Gate) scope() (scope owners.Scope, broken *Decision) {
 	root := ""
-	c, err := g.Checkout()
+	c, err := g.scopeCheckout()
 	if err == nil {
 		root = c.Root
 		scope.Origin, err = c.Origin()

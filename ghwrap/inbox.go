@@ -88,7 +88,7 @@ func (g *Gate) heldLogin() held.Login {
 
 // setting is what a held write is checked in again, wherever the user approves it.
 func (g *Gate) setting() (setting inbox.Setting) {
-	if c, err := g.Checkout(); err == nil {
+	if c, err := g.scopeCheckout(); err == nil {
 		setting.Root = c.Root
 		setting.Checkout, _ = c.Origin() // without one, it is held as from no checkout
 	}

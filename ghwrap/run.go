@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/runner"
+	"github.com/safegh/safegh/internal/gatedrun"
 )
 
 // Run runs gh with args behind the gate, on this process's stdin and stderr, and
@@ -32,4 +33,18 @@ func (g *Gate) Run(args []string, stdout io.Writer) (*os.ProcessState, error) {
 
 // RunHelper does the job of one of the links that [Gate.Run] or `safegh connect` makes, if argv
 // shows that the process was started through one.
-func RunHelper(argv []string) (isHelper bool, err error) { return runner.RunHelper(argv) }
+//
+// Inside `safegh-run --gate` it also takes the process from behind that run's door, and gives
+// its gates the run's scope, so that each write is checked once.
+func RunHelper(argv []string) (isHelper bool, err error) {
+	if isHelper, err := runner.RunHelper(argv); isHelper {
+		return true, err
+	}
+	if !showsToken(argv) {
+		runDir = runner.StepOut()
+	}
+	if argv[0] == gatedrun.DoorName {
+		return true, serveRun()
+	}
+	return false, nil
+}

@@ -11,22 +11,30 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/safegh/safegh/internal/contain"
+	"github.com/safegh/safegh/internal/gatedrun"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/shellprefix"
 )
 
-const usage = `usage: safegh-run [--tasks N] [--memory SIZE] -- COMMAND [ARG...]
-       safegh-run [--tasks N] [--memory SIZE] -c LINE
+const usage = `usage: safegh-run [--gate] [--tasks N] [--memory SIZE] -- COMMAND [ARG...]
+       safegh-run [--gate] [--tasks N] [--memory SIZE] -c LINE
        safegh-run --version
 
 Runs a command under the policy's caps, which all runs of one agent session share.
 The flags can only tighten them. A SIZE is such as 512M, 4G or 10%.
+
+With --gate, every client that honours HTTPS_PROXY meets safegh's gate, git included.
+What may be written follows from the folder in which the run starts. GH_TOKEN,
+GITHUB_TOKEN, GITHUB_PERSONAL_ACCESS_TOKEN and git get a stand-in for your token, which
+works only through the gate. Pushes to SSH remotes go over HTTPS. Other hosts are
+tunnelled untouched, by way of your own proxy. "safegh log" shows the writes.
 `
 
 // As env and timeout have them. Any other exit code is the command's.
@@ -53,7 +61,7 @@ func run(args []string) int {
 	entrance := contain.Approach()
 	p, broken := policy.Load("")
 	caps := p.Caps()
-	argv, err := parse(args, &caps)
+	asked, err := parse(args, &caps)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Print(usage)
 		return 0
@@ -62,6 +70,10 @@ func run(args []string) int {
 		fmt.Fprint(os.Stderr, usage)
 		return exitUsage
 	}
+	if asked.gate {
+		return runGated(asked)
+	}
+	argv := asked.argv
 	if !isOwn(argv) {
 		err = entrance.Enter(p.Caps(), caps)
 		if broken != nil {
@@ -85,24 +97,56 @@ func run(args []string) int {
 	return exitCannotRun
 }
 
-// parse returns the command to run, and tightens caps by the flags.
-func parse(args []string, caps *policy.Caps) (argv []string, err error) {
+// runGated leaves the caps to a second safegh-run, which becomes the command.
+// So a command that uses them up starves neither the door nor this process.
+func runGated(asked request) int {
+	self, err := os.Executable()
+	var status syscall.WaitStatus
+	if err == nil {
+		status, err = gatedrun.Run(slices.Concat([]string{self}, asked.capFlags, []string{"--"}, asked.argv), say)
+	}
+	if err != nil {
+		say(err.Error())
+		return exitUsage
+	}
+	return gatedrun.EndAs(status)
+}
+
+// A request is what the arguments ask for.
+type request struct {
+	argv     []string
+	gate     bool
+	capFlags []string // as they were given
+}
+
+// parse reads the arguments, and tightens caps by the flags.
+func parse(args []string, caps *policy.Caps) (asked request, err error) {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.Func("tasks", "", func(text string) (err error) { caps.Tasks, err = policy.ParseTasks(text); return err })
-	flags.Func("memory", "", func(text string) (err error) { caps.Memory, err = policy.ParseMemory(text); return err })
+	flags.BoolVar(&asked.gate, "gate", false, "")
+	flags.Func("tasks", "", func(text string) (err error) {
+		asked.capFlags = append(asked.capFlags, "--tasks", text)
+		caps.Tasks, err = policy.ParseTasks(text)
+		return err
+	})
+	flags.Func("memory", "", func(text string) (err error) {
+		asked.capFlags = append(asked.capFlags, "--memory", text)
+		caps.Memory, err = policy.ParseMemory(text)
+		return err
+	})
 	var lines []string
 	flags.Func("c", "", func(line string) error { lines = append(lines, line); return nil })
 	via := flags.String(shellprefix.ViaFlag, "", "")
-	switch err := flags.Parse(args); {
+	switch err = flags.Parse(args); {
 	case err != nil:
-		return nil, err
 	case *via != "" && len(lines) == 0 && flags.NArg() == 1:
-		return inShell(flags.Arg(0), *via)
+		asked.argv, err = inShell(flags.Arg(0), *via)
 	case *via == "" && len(lines) == 1 && flags.NArg() == 0:
-		return inShell(lines[0], "")
+		asked.argv, err = inShell(lines[0], "")
 	case *via == "" && len(lines) == 0 && flags.NArg() > 0:
-		return flags.Args(), nil
+		asked.argv = flags.Args()
+	default:
+		err = errors.New("it takes one command, or one line after -c")
 	}
-	return nil, errors.New("it takes one command, or one line after -c")
+	return asked, err
 }

@@ -120,13 +120,7 @@ func (v *visit) report(record *gate.Record) {
 
 // refuse gives the whole refusal, since the client may have no safegh to print it.
 func (v *visit) refuse(refusal *decision.Decision) {
-	text := addressed(refusal).Text()
-	if v.push == nil {
-		door.NotSent(v.w, v.req, text)
-		return
-	}
-	v.w.Header().Set("Content-Type", "application/x-"+gitwire.ReceivePack+"-result")
-	_, _ = v.w.Write(v.push.Rejection("safegh: refused ("+refusal.Rule+")", text))
+	door.Refuse(v.w, v.req, v.push, addressed(refusal))
 }
 
 // addressed says whose grant counts.

@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/printable"
@@ -26,11 +27,14 @@ import (
 const (
 	tokenSocket  = "token.sock"
 	tokenAddress = "token.url"
+
+	askPatience = 30 * time.Second // longer than a keyring is waited for
 )
 
-func (f *folder) serveTokens(ctx context.Context, logins func() []siteLogin) error {
+// servePrivately serves handler to those who can read the folder. They reach it with [askRun].
+func (f *folder) servePrivately(ctx context.Context, handler http.Handler) error {
 	if listener, err := net.Listen("unix", filepath.Join(f.dir, tokenSocket)); err == nil {
-		f.serve(ctx, listener, tokenHandler(logins, "/"))
+		f.serve(ctx, listener, handler)
 		return nil
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -38,15 +42,37 @@ func (f *folder) serveTokens(ctx context.Context, logins func() []siteLogin) err
 		return err
 	}
 	path := "/" + rand.Text()
-	f.serve(ctx, listener, tokenHandler(logins, path))
+	f.serve(ctx, listener, onlyAt(path, handler))
 	return os.WriteFile(filepath.Join(f.dir, tokenAddress), []byte("http://"+listener.Addr().String()+path), 0o600)
 }
 
-// tokenHandler answers at path in git's credential format, and with nothing for any other host.
-func tokenHandler(logins func() []siteLogin, path string) http.Handler {
+func onlyAt(secretPath string, handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if sameSecret(req.URL.Path, secretPath) {
+			handler.ServeHTTP(w, req)
+		}
+	})
+}
+
+// askRun posts a form to what the run in dir serves privately.
+func askRun(dir string, form url.Values) ([]byte, error) {
+	address, transport := "http://run/", login.SocketTransport(filepath.Join(dir, tokenSocket))
+	if onLoopback, err := os.ReadFile(filepath.Join(dir, tokenAddress)); err == nil {
+		address, transport = string(onLoopback), new(http.Transport)
+	}
+	resp, err := (&http.Client{Transport: transport, Timeout: askPatience}).PostForm(address, form)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	return io.ReadAll(resp.Body)
+}
+
+// tokenHandler answers in git's credential format, and with nothing for any other host.
+func tokenHandler(logins func() []siteLogin) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		host := req.PostFormValue("host")
-		if !sameSecret(req.URL.Path, path) || req.PostFormValue("protocol") != "https" {
+		if req.PostFormValue("protocol") != "https" {
 			return
 		}
 		for _, l := range logins() {
@@ -69,16 +95,11 @@ func giveCredential(dir string) error {
 		asked.Set("protocol", u.Scheme)
 		asked.Set("host", u.Host)
 	}
-	address, transport := "http://run/", login.SocketTransport(filepath.Join(dir, tokenSocket))
-	if onLoopback, err := os.ReadFile(filepath.Join(dir, tokenAddress)); err == nil {
-		address, transport = string(onLoopback), new(http.Transport)
-	}
-	resp, err := (&http.Client{Transport: transport}).PostForm(address, asked)
+	answer, err := askRun(dir, asked)
 	if err != nil {
 		return errors.New("this credential helper works only while the safegh that made it is running")
 	}
-	defer resp.Body.Close()
-	_, err = io.Copy(os.Stdout, resp.Body)
+	_, err = os.Stdout.Write(answer)
 	return err
 }
 
@@ -99,16 +120,29 @@ func replaceGhAsHelper(helper string) []string {
 	if !strings.Contains(string(listed), asGh) {
 		return nil
 	}
-	// This is how git passes -c on. An extension that sets GIT_CONFIG_COUNT would replace ours.
-	settings := os.Getenv("GIT_CONFIG_PARAMETERS")
-	set := func(key, value string) { settings += " '" + strings.ReplaceAll(key+"="+value, "'", `'\''`) + "'" }
-	set("credential.helper", "") // which empties the list, so that it can be given again in its order
+	settings := inheritedGitParameters()
+	settings.set("credential.helper", "") // which empties the list, so that it can be given again in its order
 	for entry := range strings.SplitSeq(strings.TrimSuffix(string(listed), "\x00"), "\x00") {
 		key, value, _ := strings.Cut(entry, "\n")
 		if strings.Contains(value, asGh) {
 			value = "!" + printable.Command(helper) + " " + asGh
 		}
-		set(key, value)
+		settings.set(key, value)
 	}
-	return []string{"GIT_CONFIG_PARAMETERS=" + strings.TrimSpace(settings)}
+	return []string{settings.variable()}
+}
+
+// gitParameters are settings in the form in which git passes -c on. A program that sets GIT_CONFIG_COUNT keeps them.
+type gitParameters struct{ text string }
+
+func inheritedGitParameters() *gitParameters {
+	return &gitParameters{os.Getenv("GIT_CONFIG_PARAMETERS")}
+}
+
+func (p *gitParameters) set(key, value string) {
+	p.text += " '" + strings.ReplaceAll(key+"="+value, "'", `'\''`) + "'"
+}
+
+func (p *gitParameters) variable() string {
+	return "GIT_CONFIG_PARAMETERS=" + strings.TrimSpace(p.text)
 }

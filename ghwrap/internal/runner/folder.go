@@ -78,7 +78,7 @@ func (c *Command) openFolder(s Setting, halt *halt) (*folder, error) {
 		return f, agentenv.CannotListen(fmt.Errorf("gh cannot be put behind the gate, because neither a unix socket "+
 			"nor a port on loopback can be opened here: %w", err))
 	}
-	return f, errors.Join(f.serveTokens(ctx, logins), f.link(c, s.DryRun), writeConfig(f.dir, socket))
+	return f, errors.Join(f.servePrivately(ctx, tokenHandler(logins)), f.link(c, s.DryRun), writeConfig(f.dir, socket))
 }
 
 // link makes the links that the command needs.

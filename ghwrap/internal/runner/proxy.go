@@ -82,6 +82,8 @@ func restoreOuter(dir string) {
 // hostRoutes says what the proxy does with each host. It is safe for concurrent use.
 type hostRoutes struct {
 	sites []login.Site
+	// alsoOpen has hosts whose requests the gate sees, beside those of the APIs.
+	alsoOpen []string
 	// onlyDownloads is set for `gh api`, which could write anywhere. Then a host whose
 	// requests the gate cannot see is reached only if GitHub has pointed there.
 	onlyDownloads bool
@@ -97,6 +99,7 @@ func (r *hostRoutes) domains() []string {
 	for _, site := range r.sites {
 		domains = append(domains, hostname("https://"+string(site)), hostname(site.REST()))
 	}
+	domains = append(domains, r.alsoOpen...)
 	slices.Sort(domains)
 	return slices.Compact(domains)
 }
@@ -117,6 +120,8 @@ func (r *hostRoutes) of(host string) tunnel.Route {
 	_, pointedTo := r.pointedTo.Load(host)
 	switch {
 	case route.Match(cloudAPIs, host) || slices.ContainsFunc(r.sites, servesAPI):
+		return tunnel.Open
+	case slices.Contains(r.alsoOpen, host):
 		return tunnel.Open
 	case r.onlyDownloads && route.Match("{,*.}github.com", host):
 		return tunnel.Open

@@ -58,7 +58,7 @@ func (w *walker) wrapper(f frame, c *Command) bool {
 	return true
 }
 
-// safeghRun reads flags as Go's flag package does: with one dash or two, and each with a value.
+// safeghRun reads flags as Go's flag package does: with one dash or two, and each but --gate with a value.
 func (w *walker) safeghRun(f frame, c *Command) {
 	c.Wraps = true
 	rest, isLine := c.Args, false
@@ -68,7 +68,7 @@ func (w *walker) safeghRun(f frame, c *Command) {
 		if name == "" {
 			break
 		}
-		if !attached && len(rest) > 0 {
+		if !attached && name != "gate" && len(rest) > 0 {
 			value, rest = rest[0].Text, rest[1:]
 		}
 		isLine = isLine || name == "via"

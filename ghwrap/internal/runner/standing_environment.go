@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/safegh/safegh/internal/connect"
+	"github.com/safegh/safegh/internal/login"
+)
+
+// valueIn returns the value that env gives a variable last, or "".
+func valueIn(env []string, name string) string {
+	for _, variable := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// keptExceptions returns the variables that keep the user's NO_PROXY, on which plain HTTP relies,
+// but for the entries that would lead a client past the door. gated has domains that the door serves.
+func keptExceptions(gated []string, isGated func(host string) bool) (env []string) {
+	own := cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"))
+	if strings.TrimSpace(own) == "*" {
+		return []string{"HTTP_PROXY=", "http_proxy=", "ALL_PROXY=", "all_proxy="}
+	}
+	kept := []string{"localhost", "127.0.0.1", "::1"}
+	for entry := range strings.FieldsSeq(strings.ReplaceAll(own, ",", " ")) {
+		name, _, _ := strings.Cut(strings.ToLower(entry), ":")
+		name = strings.Trim(name, "*.")
+		// Some clients take an entry for any ending of a name, dot or no dot.
+		endsGated := slices.ContainsFunc(gated, func(host string) bool { return strings.HasSuffix(host, name) })
+		isIPv6 := strings.Count(entry, ":") > 1
+		leadsPast := !isIPv6 && (endsGated || isGated(name))
+		if !leadsPast && !slices.Contains(kept, entry) {
+			kept = append(kept, entry)
+		}
+	}
+	list := strings.Join(kept, ",")
+	return []string{"NO_PROXY=" + list, "no_proxy=" + list}
+}
+
+// gitSettings returns the variable that brings git to the door at proxy.
+func gitSettings(sites []login.Site, logins keptLogins, proxy string) string {
+	settings := inheritedGitParameters()
+	for _, site := range sites {
+		for _, host := range connect.GitHosts(site) {
+			settings.set("http.https://"+host+".proxy", proxy) // the user's http.proxy would win over HTTPS_PROXY
+		}
+	}
+	for _, l := range logins {
+		for _, host := range connect.GitHosts(l.site) {
+			// The user's own helpers are taken off the list, or they would store the stand-in.
+			helper := "credential.https://" + host + ".helper"
+			settings.set(helper, "")
+			settings.set(helper, "!f() { cat >/dev/null; echo username=x-access-token; echo password="+l.standIn+"; }; f")
+			if connect.Socket() != "" { // pushes go to the broker already
+				continue
+			}
+			// A push over SSH would go around the door. A fetch keeps its key, which may reach more than the token.
+			for _, prefix := range connect.GitSpellings(host) {
+				settings.set("url.https://"+host+"/.pushInsteadOf", prefix)
+			}
+		}
+	}
+	return settings.variable()
+}
