@@ -16,10 +16,10 @@ func (g *Gate) Undo(ctx context.Context, request takeback.Request) (takeback.Pla
 	if g.opts.DryRun {
 		request.Agreed = nil
 	}
-	config := g.config()
 	if g.opts.Upstream == nil && connect.Socket() != "" {
-		return broker.Undo(ctx, config.Lookups, request)
+		return broker.Undo(ctx, request)
 	}
+	config := g.config()
 	config.Checks, config.Store = undo.Checks(), new(gate.StateFolder)
 	config.Setting = nil // a step that is refused waits for a rerun, and not in the inbox
 	config.Caller.Instead, config.Caller.TypesNoIDs = nil, func() bool { return true }

@@ -177,6 +177,6 @@ func reject(ctx context.Context, id, reason string) error {
 	return journal.Append(&journal.Entry{
 		Outcome: journal.Refused, Action: item.Action, Kinds: item.Kinds, Target: item.Target, Rule: item.Rule,
 		Detail: strings.TrimSuffix(item.ID+" was "+inbox.Rejection(byAgent)+": "+answer.Detail, ": "),
-		Held:   item.ID, UID: item.UID, Origin: item.Origin,
+		Held:   item.ID, UID: item.UID, Client: item.Client, Origin: item.Origin,
 	})
 }

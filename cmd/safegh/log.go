@@ -179,7 +179,7 @@ func printEntries(entries []journal.Entry) error {
 			rows[i] = append(rows[i], cell{cmp.Or(text, "-"), plain})
 		}
 		if e.UID != nil {
-			rows[i] = append(rows[i], cell{fmt.Sprint("uid ", *e.UID), dim})
+			rows[i] = append(rows[i], cell{journal.Sender(e.UID, e.Client), dim})
 		}
 	}
 	for _, line := range s.table(rows) {

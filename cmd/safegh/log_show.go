@@ -113,7 +113,9 @@ func (e shownEntry) print() {
 	add("agent", cell{text: e.Agent})
 	add("dir", cell{text: e.Dir})
 	add("branch", cell{text: e.Branch})
-	if e.UID != nil {
+	if e.Client != "" {
+		add("client", cell{text: e.Client})
+	} else if e.UID != nil {
 		add("uid", cell{text: fmt.Sprint(*e.UID)})
 	}
 	add("undoes", cell{text: strings.Join(e.Undoes, ", ")})

@@ -46,7 +46,7 @@ func (l localWork) brokersID(id string) string {
 
 // copyEntry puts a step that the broker has taken into this user's journal, like any write through it.
 func (l localWork) copyEntry(e journal.Entry) {
-	e.BrokerID, e.ID, e.UID = e.ID, "", nil
+	e.BrokerID, e.ID, e.UID, e.Client = e.ID, "", nil, ""
 	undone := e.Undoes.List()
 	for i, id := range undone {
 		if at := slices.IndexFunc(l.writes, func(write journal.Entry) bool { return write.BrokerID == id }); at >= 0 {

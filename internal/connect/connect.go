@@ -8,16 +8,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/cli/go-gh/v2/pkg/config"
 	"github.com/google/renameio/v2"
 
 	"github.com/safegh/safegh/internal/login"
+	"github.com/safegh/safegh/internal/remote"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -25,7 +24,7 @@ const (
 	// DummyToken is what a connected gh holds. Some of its commands want this prefix.
 	DummyToken = "gho_heldByTheSafeghBroker"
 	// InfoHost is the name under which a broker describes itself.
-	InfoHost = "safegh.invalid"
+	InfoHost = remote.InfoHost
 
 	recordName = xdg.ConnectionFile
 	socketKey  = "http_unix_socket"
@@ -42,27 +41,12 @@ type Info struct {
 
 // Ask returns the description of the broker at socket.
 func Ask(ctx context.Context, socket string) (info Info, err error) {
-	if err := getJSON(ctx, socket, "http://"+InfoHost, &info); err != nil {
-		return info, fmt.Errorf("no broker answers at %s: %w", socket, err)
+	if err := (Question{}).Ask(ctx, socket, &info); err != nil {
+		return info, err
 	} else if len(info.Sites) == 0 {
 		return info, fmt.Errorf("what answers at %s is not safegh serve", socket)
 	}
 	return info, nil
-}
-
-func getJSON(ctx context.Context, socket, url string, into any) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return err
-	}
-	resp, err := login.SocketTransport(socket).RoundTrip(req)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	return json.NewDecoder(resp.Body).Decode(into)
 }
 
 // A record says what Connect changed.
@@ -137,13 +121,16 @@ func Connect(ctx context.Context, socket string) ([]login.Site, error) {
 	if err == nil {
 		err = connectGit(ctx, info.Sites)
 	}
+	if _, isLinked := remote.Behind(xdg.ConfigDir(), socket); err == nil && !isLinked {
+		err = remote.Forget(xdg.ConfigDir()) // that of an earlier broker
+	}
 	return info.Sites, err
 }
 
 // userOf returns whose token the broker holds, for gh to show. An App's is nobody's.
 func userOf(ctx context.Context, site login.Site, socket string) string {
 	var user struct{ Login string }
-	_ = getJSON(ctx, socket, site.REST()+"user", &user)
+	_ = Question{Path: "user"}.askAt(ctx, socket, site.REST(), &user)
 	return user.Login
 }
 
@@ -169,7 +156,7 @@ func (r *record) takeBack(cfg *config.Config, keep []login.Site) {
 func Undo(ctx context.Context) (bool, error) {
 	r, err := readRecord(xdg.ConfigDir())
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+		return false, remote.Forget(xdg.ConfigDir()) // which an interrupted run may have left
 	}
 	cfg, cfgErr := config.Read(nil)
 	if err = errors.Join(err, cfgErr); err != nil {
@@ -182,7 +169,7 @@ func Undo(ctx context.Context) (bool, error) {
 		}
 	}
 	r.takeBack(cfg, nil)
-	if err := errors.Join(config.Write(cfg), disconnectGit(ctx)); err != nil {
+	if err := errors.Join(config.Write(cfg), disconnectGit(ctx), remote.Forget(xdg.ConfigDir())); err != nil {
 		return false, err
 	}
 	return true, os.Remove(filepath.Join(xdg.ConfigDir(), recordName))

@@ -115,5 +115,6 @@ func Proxy(path string) error {
 	if err != nil {
 		return fmt.Errorf("safegh connect has to be run again: %w", err)
 	}
-	return gitwire.Bridge(&http.Client{Transport: login.SocketTransport(r.Socket)}, os.Stdin, os.Stdout)
+	transport := login.SocketTransportFor(filepath.Dir(path), r.Socket)
+	return gitwire.Bridge(&http.Client{Transport: transport}, os.Stdin, os.Stdout)
 }

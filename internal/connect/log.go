@@ -2,7 +2,6 @@ package connect
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 
 	records "github.com/safegh/safegh/internal/record"
@@ -14,8 +13,8 @@ const LogPath = "/log/"
 // Logged returns what the broker at socket keeps of one of this user's writes.
 func Logged(ctx context.Context, socket, id string) (*records.Logged, error) {
 	var logged records.Logged
-	if err := getJSON(ctx, socket, "http://"+InfoHost+LogPath+url.PathEscape(id), &logged); err != nil {
-		return nil, fmt.Errorf("no broker answers at %s: %w", socket, err)
+	if err := (Question{Path: LogPath + url.PathEscape(id)}).Ask(ctx, socket, &logged); err != nil {
+		return nil, err
 	}
 	if logged.Entry.ID == "" {
 		return nil, records.NoEntry(id)

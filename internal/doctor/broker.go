@@ -14,7 +14,12 @@ func CheckBroker(ctx context.Context, _ *Patient) []Check {
 		return nil
 	}
 	info, err := connect.Ask(ctx, login.Socket())
+	link, overNetwork := connect.Link()
 	switch {
+	case err != nil && overNetwork:
+		const fix = "Start safegh serve --listen, or connect with a new key. " +
+			"This goes back to working without it: safegh connect --undo"
+		return []Check{Fail("broker", err.Error(), fix)}
 	case err != nil && connect.Socket() != "":
 		const fix = "Start safegh serve, and check that this user is in the socket's group. " +
 			"This goes back to working without it: safegh connect --undo"
@@ -27,8 +32,16 @@ func CheckBroker(ctx context.Context, _ *Patient) []Check {
 		checks = append(checks, Check{Warned, "broker", "the boundary is not real: " + leak.Problem, leak.Fix})
 	}
 	if len(checks) == 0 {
-		detail := fmt.Sprintf("uid %d holds the token, behind %s, and no way around it was found", info.UID, login.Socket())
+		place := login.Socket()
+		if overNetwork {
+			place = link.Address + ", where this is the client " + link.Key.Name
+		}
+		detail := fmt.Sprintf("uid %d holds the token, behind %s, and no way around it was found", info.UID, place)
 		checks = append(checks, Pass("broker", detail))
+	}
+	if connect.RelayIsDown() {
+		checks = append(checks, Fail("broker", "plain gh does not reach it, since the relay is not running",
+			"This starts it again: safegh connect"))
 	}
 	if connect.Socket() != "" {
 		for _, obstacle := range connect.Obstacles(ctx, info.Sites) {

@@ -47,7 +47,8 @@ type Item struct {
 	Expires time.Time `json:"expires"`
 	Status  Status    `json:"status"`
 	journal.Origin
-	UID    *int      `json:"uid,omitempty"` // of a broker's client
+	UID    *int      `json:"uid,omitempty"`    // of a broker's client
+	Client string    `json:"client,omitempty"` // its name, if it came over a network
 	Action string    `json:"action"`
 	Kinds  kinds.Set `json:"kinds,omitempty"`
 	Target string    `json:"target"`
@@ -117,6 +118,3 @@ func (it Item) verdict() string {
 		return ""
 	}
 }
-
-// BelongsTo reports whether a broker holds the item for its client uid.
-func (it Item) BelongsTo(uid int) bool { return it.UID != nil && *it.UID == uid }

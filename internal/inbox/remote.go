@@ -2,15 +2,12 @@ package inbox
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/safegh/safegh/internal/connect"
-	"github.com/safegh/safegh/internal/login"
 )
 
 const (
@@ -61,22 +58,10 @@ func ShownByBroker(ctx context.Context, id string) (string, error) {
 }
 
 func askBroker(ctx context.Context, query url.Values) (reply Reply, err error) {
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	address := url.URL{Scheme: "http", Host: connect.InfoHost, Path: Path, RawQuery: query.Encode()}
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return reply, err
-	}
-	req.Close = true
-	resp, err := login.SocketTransport(connect.Socket()).RoundTrip(req)
-	if err != nil {
-		return reply, fmt.Errorf("no broker answers at %s: %w", connect.Socket(), err)
-	}
-	defer resp.Body.Close()
-	switch err := json.NewDecoder(resp.Body).Decode(&reply); {
+	question := connect.Question{Path: Path + "?" + query.Encode(), Patience: askTimeout}
+	switch err := question.Ask(ctx, connect.Socket(), &reply); {
 	case err != nil:
-		return reply, fmt.Errorf("the broker's answer cannot be read: %w", err)
+		return reply, err
 	case reply.Version != ReplyVersion:
 		return reply, errors.New("the broker has no inbox that this safegh can read; its user can upgrade it")
 	case reply.Error != "":

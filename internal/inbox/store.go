@@ -22,10 +22,13 @@ var ErrNone = errors.New("the inbox has no item")
 // ErrFull means that no more can wait.
 var ErrFull = fmt.Errorf("%d writes are waiting already", MaxWaiting)
 
-// KeyOf returns the key of a write with this fingerprint. uid is set for a broker's client.
-func KeyOf(fingerprint string, uid *int) string {
+// KeyOf returns the key of a write with this fingerprint. uid, and any name, are set for a broker's client.
+func KeyOf(fingerprint string, uid *int, client string) string {
 	if uid != nil {
 		fingerprint += fmt.Sprint(" ", *uid)
+	}
+	if client != "" {
+		fingerprint += " " + client
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(fingerprint)))
 }

@@ -62,6 +62,8 @@ type Entry struct {
 	URL     string    `json:"url"`
 	Detail  string    `json:"detail"`
 	UID     *int      `json:"uid,omitempty"` // of a broker's client
+	// Client is the name of a broker's client that came over a network. Its UID is -1.
+	Client string `json:"client,omitempty"`
 	// Writes is how many mutations the request held, if more than one.
 	Writes int `json:"writes,omitempty"`
 	// Kinds are those of the write, if it is one.
@@ -77,6 +79,17 @@ type Entry struct {
 	Held string `json:"held,omitempty"`
 	// BrokerID is the ID of the same write in the journal of the broker that it went through.
 	BrokerID string `json:"brokerId,omitempty"`
+}
+
+// Sender names a broker's client for people, and is empty if there is none.
+func Sender(uid *int, client string) string {
+	switch {
+	case client != "":
+		return "client " + client
+	case uid != nil:
+		return fmt.Sprint("uid ", *uid)
+	}
+	return ""
 }
 
 // IDs are those of several entries, with spaces between. A slice would keep programs from comparing entries.

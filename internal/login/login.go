@@ -17,7 +17,9 @@ import (
 	"github.com/cli/go-gh/v2/pkg/config"
 
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/remote"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/xdg"
 )
 
 // How long gh may take over a token. A keyring that is locked waits for its user without end.
@@ -85,11 +87,20 @@ func Transport() http.RoundTripper { return SocketTransport(Socket()) }
 func Socket() string { return setting("http_unix_socket") }
 
 // SocketTransport speaks plain HTTP on a unix socket, as gh does, or uses the network if socket is empty.
+// If the socket is that of this user's relay, it goes straight to the broker behind it.
 func SocketTransport(socket string) http.RoundTripper {
+	return SocketTransportFor(xdg.ConfigDir(), socket)
+}
+
+// SocketTransportFor is [SocketTransport] for the user whose configuration is in dir.
+func SocketTransportFor(dir, socket string) http.RoundTripper {
 	t := http.DefaultTransport.(*http.Transport).Clone()
 	t.MaxIdleConnsPerHost = t.MaxIdleConns // nearly all go to one host
 	if socket != "" {
 		dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+			if link, ok := remote.Behind(dir, socket); ok {
+				return link.Dial(ctx)
+			}
 			return new(net.Dialer).DialContext(ctx, "unix", socket)
 		}
 		t.Proxy, t.DialContext, t.DialTLSContext = nil, dial, dial

@@ -1,4 +1,4 @@
-// Package socket serves HTTP on a unix socket to clients that are not trusted.
+// Package socket serves HTTP to clients that are not trusted, on a unix socket or on [Named] connections.
 package socket
 
 import (

@@ -7,33 +7,52 @@ import (
 	"log"
 	"net"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 )
 
 const (
-	maxHeader = 64 << 10
-	maxBody   = 2 << 30 // GitHub takes no larger asset or push
-	// Each user has this many, so that one cannot crowd out another.
+	// MaxHeader and HeaderTimeout bound a request's header.
+	MaxHeader     = 64 << 10
+	HeaderTimeout = 10 * time.Second
+
+	maxBody = 2 << 30 // GitHub takes no larger asset or push
+	// Each client has this many, so that one cannot crowd out another.
 	maxConnections = 256
 
-	headerTimeout = 10 * time.Second
-	idleTimeout   = time.Minute // between requests, or without progress in a body
-	drainTimeout  = time.Minute
+	idleTimeout     = time.Minute // between requests, or without progress in a body
+	drainTimeout    = time.Minute
+	revocationDelay = time.Second / 2 // for a connection that sends no new request
 )
 
 type peerKey struct{}
 
-// UnknownPeer stands for the uid of a client that did not come through [Serve].
+// UnknownPeer stands for the uid of a client that did not come through a unix socket.
 const UnknownPeer = -1
 
-// Peer returns the uid of the client that sent req.
-func Peer(req *http.Request) int {
+// An Identity tells one client from another: by its uid on a unix socket, and by its name on a network.
+type Identity struct {
+	UID  int
+	Name string
+}
+
+// Is reports whether something that was stored with this uid and name is the client's own.
+func (id Identity) Is(uid *int, name string) bool { return uid != nil && id == Identity{*uid, name} }
+
+// A Named connection is one whose client has proved its name.
+type Named interface {
+	net.Conn
+	Name() string
+	// Revoked reports whether that proof has ceased to be good.
+	Revoked() bool
+}
+
+// Peer returns the client that sent req.
+func Peer(req *http.Request) Identity {
 	if c, ok := req.Context().Value(peerKey{}).(*client); ok {
-		return c.uid
+		return c.id
 	}
-	return UnknownPeer
+	return Identity{UID: UnknownPeer}
 }
 
 // TooLarge answers a request whose body is past the limit.
@@ -42,15 +61,20 @@ func TooLarge(w http.ResponseWriter) {
 	http.Error(w, "safegh: the body is larger than the limit of 2 GB", http.StatusRequestEntityTooLarge)
 }
 
-// Serve answers on listener until ctx ends, and then finishes the requests in flight.
-func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	clients := &clients{Listener: listener, byUser: map[int][]*client{}}
+// Serve answers on listeners until ctx ends, and then finishes the requests in flight.
+func Serve(ctx context.Context, handler http.Handler, listeners ...net.Listener) error {
+	clients := &clients{byID: map[Identity][]*client{}}
 	server := &http.Server{
-		MaxHeaderBytes: maxHeader, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+		MaxHeaderBytes: MaxHeader, ReadHeaderTimeout: HeaderTimeout, IdleTimeout: idleTimeout,
 		ErrorLog:    log.New(io.Discard, "", 0),
 		ConnState:   clients.track,
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context { return context.WithValue(ctx, peerKey{}, c) },
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			if req.Context().Value(peerKey{}).(*client).revoked() {
+				w.Header().Set("Connection", "close")
+				http.Error(w, "safegh: this client's key has been revoked", http.StatusProxyAuthRequired)
+				return
+			}
 			if req.ContentLength > maxBody {
 				TooLarge(w)
 				return
@@ -63,8 +87,13 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 			handler.ServeHTTP(w, req)
 		}),
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(clients) }()
+	served := make(chan struct{})
+	defer close(served)
+	go clients.dropRevoked(served)
+	failed := make(chan error, len(listeners))
+	for _, listener := range listeners {
+		go func() { failed <- server.Serve(admitting{listener, clients}) }()
+	}
 	select {
 	case err := <-failed:
 		return err
@@ -99,73 +128,4 @@ func (b *patientBody) Read(p []byte) (int, error) {
 		_ = b.control.SetReadDeadline(time.Time{}) // the answer may take longer
 	}
 	return n, err
-}
-
-// A client is one connection.
-type client struct {
-	net.Conn
-	uid  int
-	busy bool // guarded by clients.mu
-}
-
-func (c *client) Write(p []byte) (int, error) {
-	_ = c.SetWriteDeadline(time.Now().Add(idleTimeout))
-	return c.Conn.Write(p)
-}
-
-// clients is a listener that knows each connection's user.
-type clients struct {
-	net.Listener
-	mu     sync.Mutex
-	byUser map[int][]*client
-}
-
-func (l *clients) Accept() (net.Conn, error) {
-	for {
-		conn, err := l.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		c := &client{Conn: conn}
-		if c.uid, err = uidOf(conn); err == nil && l.admit(c) {
-			return c, nil
-		}
-		_ = conn.Close()
-	}
-}
-
-func uidOf(conn net.Conn) (uid int, err error) {
-	raw, err := conn.(*net.UnixConn).SyscallConn()
-	if err != nil {
-		return 0, err
-	}
-	closed := raw.Control(func(fd uintptr) { uid, err = peerOf(int(fd)) })
-	return uid, errors.Join(closed, err)
-}
-
-// admit makes room, if it must, by closing the user's oldest connection that has no request under way.
-func (l *clients) admit(c *client) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	own := l.byUser[c.uid]
-	if len(own) >= maxConnections {
-		i := slices.IndexFunc(own, func(other *client) bool { return !other.busy })
-		if i < 0 {
-			return false
-		}
-		_ = own[i].Close()
-		own = slices.Delete(own, i, i+1)
-	}
-	l.byUser[c.uid] = append(own, c)
-	return true
-}
-
-func (l *clients) track(conn net.Conn, state http.ConnState) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	c := conn.(*client)
-	c.busy = state == http.StateActive
-	if state == http.StateClosed || state == http.StateHijacked {
-		l.byUser[c.uid] = slices.DeleteFunc(l.byUser[c.uid], func(other *client) bool { return other == c })
-	}
 }

@@ -50,19 +50,19 @@ func (b *Broker) serveInbox(w http.ResponseWriter, req *http.Request) {
 }
 
 func (b *Broker) askInbox(req *http.Request) (reply inbox.Reply, err error) {
-	uid, query := socket.Peer(req), req.URL.Query()
+	peer, query := socket.Peer(req), req.URL.Query()
 	if req.Method != http.MethodGet {
 		return reply, errors.New("only the broker's user answers what is in its inbox")
 	}
 	if !query.Has("id") {
 		items, err := inbox.List(time.Now())
-		reply.Items = slices.DeleteFunc(items, func(it inbox.Item) bool { return !it.BelongsTo(uid) })
+		reply.Items = slices.DeleteFunc(items, func(it inbox.Item) bool { return !peer.Is(it.UID, it.Client) })
 		return reply, err
 	}
 
 	id := query.Get("id")
 	item, err := inbox.Get(id, time.Now())
-	if err != nil || !item.BelongsTo(uid) {
+	if err != nil || !peer.Is(item.UID, item.Client) {
 		return reply, fmt.Errorf("%w %q of this user's; a held write expires after 7 days", inbox.ErrNone, id)
 	}
 	reply.Items = []inbox.Item{item}

@@ -14,7 +14,7 @@ func (b *Broker) serveLogged(w http.ResponseWriter, req *http.Request, id string
 	w.Header().Set("Content-Type", "application/json")
 	scope, _ := b.scope() // the defaults stand in for a broken policy
 	logged, err := record.Look(id, scope.Policy.Keep())
-	isOwn := err == nil && logged.Entry.UID != nil && *logged.Entry.UID == socket.Peer(req)
+	isOwn := err == nil && socket.Peer(req).Is(logged.Entry.UID, logged.Entry.Client)
 	if !isOwn {
 		w.WriteHeader(http.StatusNotFound)
 		logged = new(record.Logged)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/write"
+	"github.com/safegh/safegh/internal/socket"
 )
 
 // A body up to this size never waits for room.
@@ -24,10 +25,10 @@ type room struct {
 // rooms keeps users apart, so that one who is stuck holds up no other.
 type rooms struct{ byUser sync.Map }
 
-func (r *rooms) of(uid int) room {
-	found, ok := r.byUser.Load(uid)
+func (r *rooms) of(peer socket.Identity) room {
+	found, ok := r.byUser.Load(peer)
 	if !ok {
-		found, _ = r.byUser.LoadOrStore(uid, room{
+		found, _ = r.byUser.LoadOrStore(peer, room{
 			requests: semaphore.NewWeighted(write.MaxBodySize),
 			answers:  semaphore.NewWeighted(4 * gate.MaxAnswerSize),
 		})

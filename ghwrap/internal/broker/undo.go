@@ -1,7 +1,6 @@
 package broker
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,7 +30,7 @@ type undoAnswer struct {
 	Error string         `json:"error,omitempty"`
 }
 
-// serveUndo plans or takes back writes that were made under the client's own uid.
+// serveUndo plans or takes back writes that the client itself made.
 // The client only picks among them: what each step sends comes from the broker's records.
 func (b *Broker) serveUndo(w http.ResponseWriter, req *http.Request) {
 	var request takeback.Request
@@ -50,12 +49,12 @@ func (b *Broker) serveUndo(w http.ResponseWriter, req *http.Request) {
 	_, _ = w.Write(text) // the client may be gone
 }
 
-func (b *Broker) undoDoor(uid int, origin journal.Origin) undo.Door {
+func (b *Broker) undoDoor(peer socket.Identity, origin journal.Origin) undo.Door {
 	return undo.Door{
 		Config: gate.Config{
 			Checks:   append(undo.Checks(b.ownChecks()...), b.budget.check(true)),
 			Scope:    b.scope,
-			Caller:   gate.Caller{UID: &uid, Origin: func() journal.Origin { return origin }},
+			Caller:   gate.Caller{UID: &peer.UID, Client: peer.Name, Origin: func() journal.Origin { return origin }},
 			Store:    new(gate.StateFolder),
 			Upstream: gate.Direct{RoundTripper: b.upstream},
 			Lookups:  b.upstream,
@@ -72,25 +71,13 @@ func (b *Broker) undoDoor(uid int, origin journal.Origin) undo.Door {
 	}
 }
 
-// Undo has the broker at the other end of transport answer a request.
-func Undo(ctx context.Context, transport http.RoundTripper, request takeback.Request) (takeback.Plan, error) {
-	ctx, cancel := context.WithTimeout(ctx, undoPatience)
-	defer cancel()
-	body, _ := json.Marshal(request) // plain data
-	address := "http://" + connect.InfoHost + undoPath
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil {
-		return takeback.Plan{}, err
-	}
-	resp, err := transport.RoundTrip(req)
-	if err != nil {
-		return takeback.Plan{}, fmt.Errorf("the broker, which keeps the records, did not answer: %w", err)
-	}
-	defer resp.Body.Close()
+// Undo has the broker that this user is connected to answer a request.
+func Undo(ctx context.Context, request takeback.Request) (takeback.Plan, error) {
+	question := connect.Question{Path: undoPath, Body: request, Patience: undoPatience}
 	var answer undoAnswer
-	switch err := json.NewDecoder(resp.Body).Decode(&answer); {
+	switch err := question.Ask(ctx, connect.Socket(), &answer); {
 	case err != nil:
-		return takeback.Plan{}, fmt.Errorf("the broker's answer cannot be read: %w", err)
+		return takeback.Plan{}, fmt.Errorf("the broker, which keeps the records, did not answer: %w", err)
 	case answer.Error != "":
 		return takeback.Plan{}, errors.New(answer.Error)
 	case answer.Plan == nil:

@@ -29,7 +29,7 @@ type visit struct {
 
 // newVisit gives the request a gate of its own, so that nothing which was looked up goes stale.
 func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
-	uid := socket.Peer(req)
+	peer := socket.Peer(req)
 	dryRun := req.Header.Get(dryRunHeader) != ""
 	ids := gate.NoLiteralIDs
 	if req.Header.Get(asGhHeader) != "" {
@@ -41,12 +41,13 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 	home, _ := url.QueryUnescape(req.Header.Get(homeHeader)) // a client that garbles it only goes without the check
 	req.Header.Del(homeHeader)
 	origin := originOf(req)
-	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(uid)}
+	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(peer)}
 	v.gate = gate.New(gate.Config{
 		Checks: b.checks(ids, dryRun),
 		Scope:  b.scope,
 		Caller: gate.Caller{
-			UID: &uid, Home: home, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs },
+			UID: &peer.UID, Client: peer.Name,
+			Home: home, Instead: routesInstead, TypesNoIDs: func() bool { return typesNoIDs },
 			Origin: func() journal.Origin { return origin }, Later: laterOf(req),
 		},
 		Store:    new(gate.StateFolder),

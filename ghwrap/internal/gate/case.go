@@ -33,6 +33,8 @@ type Case struct {
 type Caller struct {
 	// UID is set if the caller is another user, for the journal.
 	UID *int
+	// Client is set beside it if the caller came over a network, and so is known by a name.
+	Client string
 	// Origin, if set, says which session and folder the caller is in, for the journal.
 	Origin func() journal.Origin
 	// Environ is the caller's environment, whose secrets no text may hold.

@@ -127,9 +127,10 @@ func (g *Gate) hold(ctx context.Context, record *Record) (whyNot string) {
 	}
 	tidy := func(text string) string { return printable.Excerpt(secrets.Mask(text), maxItemField) }
 	item := inbox.Item{
-		UID: d.Caller.UID, Action: tidy(record.Action), Kinds: record.Kinds, Target: tidy(record.Target),
+		UID: d.Caller.UID, Client: d.Caller.Client,
+		Action: tidy(record.Action), Kinds: record.Kinds, Target: tidy(record.Target),
 		Rule: d.refusals[0].Rule, Reason: tidy(d.refusals[0].Reason), Rules: d.rules(),
-		Key: inbox.KeyOf(w.Fingerprint, d.Caller.UID), State: seen.state,
+		Key: inbox.KeyOf(w.Fingerprint, d.Caller.UID, d.Caller.Client), State: seen.state,
 	}
 	for _, step := range d.Caller.StepsAfter(w) {
 		item.Later = append(item.Later, tidy(step))
@@ -159,7 +160,7 @@ func (g *Gate) hold(ctx context.Context, record *Record) (whyNot string) {
 func (g *Gate) overtake(ctx context.Context, record *Record) {
 	hasLeft := record.Outcome == journal.Sent || record.Outcome == journal.Unknown
 	if g.config.Setting != nil && hasLeft {
-		key := inbox.KeyOf(record.Write.Fingerprint, g.config.Caller.UID)
+		key := inbox.KeyOf(record.Write.Fingerprint, g.config.Caller.UID, g.config.Caller.Client)
 		inbox.Overtake(context.WithoutCancel(ctx), key, record.Answer())
 	}
 }

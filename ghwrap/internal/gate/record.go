@@ -91,7 +91,7 @@ func (g *Gate) append(ctx context.Context, e *journal.Entry) error {
 	if g.config.DryRun {
 		return nil
 	}
-	e.UID = g.config.Caller.UID
+	e.UID, e.Client = g.config.Caller.UID, g.config.Caller.Client
 	if origin := g.config.Caller.Origin; origin != nil {
 		e.Origin = origin()
 	}

@@ -85,7 +85,7 @@ func (w *Write) isAsHeld(req *http.Request) bool {
 	if w.write == nil || w.write.Path == nil || req.URL.Scheme != login.Scheme(req.URL.Host) {
 		return false
 	}
-	return inbox.KeyOf(w.write.Fingerprint, w.UID) == w.Key
+	return inbox.KeyOf(w.write.Fingerprint, w.UID, w.Client) == w.Key
 }
 
 // request has only those headers that a write keeps, and the token.
@@ -101,7 +101,7 @@ func (w *Write) request(ctx context.Context) (*write.Request, error) {
 
 // gate returns a new one each time, so that nothing which was looked up before the user's answer is used after it.
 func (w *Write) gate(dryRun bool) *gate.Gate {
-	caller := gate.Caller{UID: w.UID, Origin: func() journal.Origin { return w.Origin }}
+	caller := gate.Caller{UID: w.UID, Client: w.Client, Origin: func() journal.Origin { return w.Origin }}
 	if w.UID == nil {
 		caller.Home = xdg.Home()
 	}

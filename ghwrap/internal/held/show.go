@@ -15,6 +15,7 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/inbox"
+	"github.com/safegh/safegh/internal/journal"
 )
 
 const (
@@ -94,10 +95,7 @@ func (p *page) row(label, value string) {
 
 func (p *page) heading(item inbox.Item) {
 	p.row("item", fmt.Sprintf("%s, %s, held at %s", item.ID, item.Status, item.Time.Local().Format(timeLayout)))
-	from := []string{item.Agent, item.Session, item.Dir, item.Branch}
-	if item.UID != nil {
-		from = append(from, fmt.Sprint("uid ", *item.UID))
-	}
+	from := []string{item.Agent, item.Session, item.Dir, item.Branch, journal.Sender(item.UID, item.Client)}
 	p.row("from", strings.Join(slices.DeleteFunc(from, func(part string) bool { return part == "" }), ", "))
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
+	"github.com/safegh/safegh/internal/remote"
 )
 
 // A run's folder holds links to safegh, and files by which the run and its links tell each other things.
@@ -49,6 +50,8 @@ func RunHelper(argv []string) (isHelper bool, err error) {
 		return true, runGit(argv[0], args)
 	case name == connect.ProxyName:
 		return true, connect.Proxy(argv[0])
+	case name == remote.RelayName && len(args) == 1:
+		return true, remote.Relay(args[0])
 	case name != helperName:
 		return false, nil
 	case len(args) == 3 && args[0] == "auth" && args[1] == "git-credential":

@@ -84,7 +84,7 @@ func (j *job) markNeedless(ctx context.Context, s *step, shown takeback.Step) {
 		e.Outcome, e.Detail = journal.Sent, e.Detail+"; it was then read back"
 	} else {
 		e = journal.Entry{Outcome: journal.Undone, Action: "undo", Target: shown.Where, Detail: shown.Reason}
-		e.Origin, e.UID = j.Config.Caller.Origin(), j.Config.Caller.UID
+		e.Origin, e.UID, e.Client = j.Config.Caller.Origin(), j.Config.Caller.UID, j.Config.Caller.Client
 	}
 	_ = stepStore{Store: j.Config.Store, step: s}.Append(ctx, &e)
 }

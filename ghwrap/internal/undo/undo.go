@@ -91,7 +91,7 @@ func (d Door) Undo(ctx context.Context, request takeback.Request) (takeback.Plan
 // sees reports whether an entry is a write of the door's caller that may have changed something.
 func (d Door) sees(e journal.Entry) bool {
 	if uid := d.Config.Caller.UID; uid != nil {
-		if e.UID == nil || *e.UID != *uid {
+		if e.UID == nil || *e.UID != *uid || e.Client != d.Config.Caller.Client {
 			return false
 		}
 	}

@@ -33,7 +33,7 @@ func selfGrant(c *call) *finding {
 // safegh finds its policy, its journal and the guard modes by these.
 var folderVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
 
-var safeghSyntax = shell.Syntax{Flags: "--allow= --preset= --for= --cap= --root= --socket= --reason="}
+var safeghSyntax = shell.Syntax{Flags: "--allow= --preset= --for= --cap= --root= --socket= --listen= --key-file= --group= --mode= --reason="}
 
 func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	if cmd.Name != "safegh" {
@@ -71,7 +71,9 @@ func (c *call) loosens(cmd *shell.Command, args shell.Args) bool {
 		return args.Has("--remove")
 	case "guard":
 		return c.loosensMode(cmd, args)
-	case "serve", "connect": // a broker writes by the flags that it is started with
+	case "serve": // a broker writes by the flags that it is started with
+		return args.Operand(1) != "client" || args.Operand(2) != "list"
+	case "connect":
 		return true
 	case "uninstall":
 		return true

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -21,6 +22,7 @@ const (
 // A Broker is `safegh serve` with a home of its own.
 type Broker struct {
 	Home, Socket string
+	Address      string // if it was started with --listen
 	Process      *exec.Cmd
 
 	account *Sandbox
@@ -87,8 +89,12 @@ func (b *Broker) StartAs(cmd *exec.Cmd) error {
 	} else if err := b.Process.Start(); err != nil {
 		return err
 	}
-	if line, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(line, "serving") {
+	line, _ := bufio.NewReader(stderr).ReadString('\n')
+	if !strings.Contains(line, "serving") {
 		return errors.Join(fmt.Errorf("the broker did not start: %s", line), b.Process.Wait())
+	}
+	if words := strings.Fields(line); slices.Contains(cmd.Args, "--listen") {
+		b.Address = words[len(words)-1]
 	}
 	return nil
 }

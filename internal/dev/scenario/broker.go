@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,6 +36,24 @@ func (m *Machine) Serve(args ...string) {
 	m.Setenv("SOCKET", m.Broker.Socket)
 	m.Setenv("BROKER_HOME", m.Broker.Home)
 	m.Setenv("PATH", strings.Join([]string{BinDir, dir, os.Getenv("PATH")}, string(os.PathListSeparator)))
+}
+
+// Listen is [Machine.Serve], after which the user connects to $ADDRESS as the client "builder", with ~/builder.key.
+func (m *Machine) Listen(args ...string) {
+	m.T.Helper()
+	m.Serve(append([]string{"--listen", "127.0.0.1:0"}, args...)...)
+	m.Setenv("ADDRESS", m.Broker.Address)
+	m.AddClient("builder")
+	m.Must(`safegh connect "$ADDRESS" <~/builder.key`)
+}
+
+// AddClient has the broker's user make a client, and returns its key, which is also in ~/NAME.key.
+func (m *Machine) AddClient(name string) string {
+	m.T.Helper()
+	out, err := m.Broker.Command(filepath.Join(BinDir, "safegh"), "serve", "client", "add", name).Output()
+	Check(m.T, err)
+	m.Must(fmt.Sprintf("printf %%s '%s' >~/%s.key", out, name))
+	return strings.TrimSpace(string(out))
 }
 
 // RunBrokered runs each case behind a broker, which gets [AllowAcme] unless the case has its own arguments.

@@ -1,0 +1,150 @@
+package remote
+
+import (
+	"bufio"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/safegh/safegh/internal/socket"
+)
+
+// plainTarget is what a client asks for in order to speak as on the broker's socket.
+const plainTarget = InfoHost + ":80"
+
+// A listener hands out only the connections of clients that have shown their secret.
+type listener struct {
+	net.Listener
+	tls      *tls.Config
+	lobby    lobby
+	admitted chan net.Conn
+	closed   <-chan struct{}
+	cancel   context.CancelFunc
+}
+
+// Listen listens on a TCP address. Each connection that it accepts is a [socket.Named].
+func Listen(ctx context.Context, address string) (net.Listener, error) {
+	certificate, err := identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tcp, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	l := &listener{
+		Listener: tcp, admitted: make(chan net.Conn), closed: ctx.Done(), cancel: cancel,
+		tls: &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13},
+	}
+	go l.receive()
+	return l, nil
+}
+
+func (l *listener) Accept() (net.Conn, error) {
+	select {
+	case conn := <-l.admitted:
+		return conn, nil
+	case <-l.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *listener) Close() error {
+	l.cancel()
+	return l.Listener.Close()
+}
+
+func (l *listener) receive() {
+	for {
+		raw, err := l.Listener.Accept()
+		if err == nil {
+			l.lobby.enter(raw)
+			go l.admit(raw)
+			continue
+		}
+		select {
+		case <-l.closed:
+			return
+		case <-time.After(50 * time.Millisecond): // as when there are too many open files
+		}
+	}
+}
+
+func (l *listener) admit(raw net.Conn) {
+	_ = raw.SetDeadline(time.Now().Add(socket.HeaderTimeout))
+	conn := l.greet(raw)
+	l.lobby.leave(raw)
+	if conn == nil {
+		_ = raw.Close()
+		return
+	}
+	_ = raw.SetDeadline(time.Time{})
+	select {
+	case l.admitted <- conn:
+	case <-l.closed:
+		_ = raw.Close()
+	}
+}
+
+// greet answers a connection's CONNECT, and returns nil unless it is accepted.
+func (l *listener) greet(raw net.Conn) *admitted {
+	secure := tls.Server(raw, l.tls)
+	header := bufio.NewReader(io.LimitReader(secure, socket.MaxHeader))
+	req, err := http.ReadRequest(header)
+	if err != nil {
+		return nil
+	}
+	asServer := http.Request{Header: http.Header{"Authorization": req.Header.Values("Proxy-Authorization")}}
+	name, secret, _ := asServer.BasicAuth()
+	switch {
+	case !admits(name, secret):
+		refuse(secure, http.StatusProxyAuthRequired, "this broker needs a client's name and secret")
+		return nil
+	case req.Method != http.MethodConnect:
+		refuse(secure, http.StatusMethodNotAllowed, "this broker takes only CONNECT")
+		return nil
+	case req.Host != plainTarget:
+		refuse(secure, http.StatusForbidden, "this broker carries nothing to other hosts or ports")
+		return nil
+	}
+	if _, err := io.WriteString(secure, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
+		return nil
+	}
+	return &admitted{Conn: withReadAhead(secure, header), raw: raw, name: name, secret: secret}
+}
+
+func refuse(conn io.Writer, status int, why string) {
+	header := http.Header{"Content-Type": {"text/plain"}}
+	if status == http.StatusProxyAuthRequired {
+		header.Set("Proxy-Authenticate", `Basic realm="safegh"`)
+	}
+	respond(conn, status, header, fmt.Sprintln("safegh:", why))
+}
+
+// respond writes the last response of a connection.
+func respond(conn io.Writer, status int, header http.Header, body string) {
+	resp := http.Response{
+		StatusCode: status, ProtoMajor: 1, ProtoMinor: 1, Header: header, Close: true,
+		Body: io.NopCloser(strings.NewReader(body)), ContentLength: int64(len(body)),
+	}
+	_ = resp.Write(conn) // the client may be gone
+}
+
+// An admitted connection is one of a named client.
+type admitted struct {
+	net.Conn
+	raw          net.Conn
+	name, secret string
+}
+
+func (c *admitted) Name() string  { return c.name }
+func (c *admitted) Revoked() bool { return !admits(c.name, c.secret) }
+
+// Close does without the farewell of TLS, which would wait for a client that does not read.
+func (c *admitted) Close() error { return c.raw.Close() }
