@@ -145,7 +145,7 @@ lint:
 	go run ./internal/dev/conditions $$(find [a-z]* -name '*.go')
 	GOOS=linux go vet -tags $(TAGS) ./...
 	GOOS=darwin go vet ./...
-	.tools/actionlint-$(ACTIONLINT)/actionlint .github/workflows/*.yml
+	.tools/actionlint-$(ACTIONLINT)/actionlint .github/workflows/*.yml internal/dev/actiontest/testdata/workflow.yml
 
 generate:
 	@set -e; dir=$$(mktemp -d "$${TMPDIR:-/tmp}/safegh-schema.XXXXXX"); trap 'rm -rf "$$dir"' EXIT; \
