@@ -145,10 +145,10 @@ func (c checkedCommit) isComplete() bool {
 }
 
 func (c checkedCommit) tally() (t tally) {
-	hasJobs, hasPendingJob := map[workflowRun]bool{}, map[workflowRun]bool{}
+	hasFailedJob, hasPendingJob := map[workflowRun]bool{}, map[workflowRun]bool{}
 	for _, run := range latestRuns(c.StatusCheckRollup.Contexts.Nodes) {
 		workflow, o := run.CheckSuite.WorkflowRun, run.outcome()
-		hasJobs[workflow] = true
+		hasFailedJob[workflow] = hasFailedJob[workflow] || o == failed
 		hasPendingJob[workflow] = hasPendingJob[workflow] || o == pending
 		if o != passed {
 			t.add(run.title(), o)
@@ -157,11 +157,12 @@ func (c checkedCommit) tally() (t tally) {
 	}
 	for _, s := range latestWorkflows(c.CheckSuites.Nodes) {
 		isRunning := s.Status != "COMPLETED"
+		hasFailed := !isRunning && outcomeOf(s.Conclusion) == failed
 		switch name := s.WorkflowRun.Workflow.Name; {
 		case isRunning && !hasPendingJob[s.WorkflowRun]: // it is queued, or between two jobs
 			t.add(name, pending)
 			t.inWorkflows = true
-		case !isRunning && !hasJobs[s.WorkflowRun] && outcomeOf(s.Conclusion) == failed: // it never started
+		case hasFailed && !hasFailedJob[s.WorkflowRun]: // it never started, or one of its jobs could not
 			t.add(name, failed)
 			t.inWorkflows = true
 		}

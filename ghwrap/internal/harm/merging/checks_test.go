@@ -87,6 +87,12 @@ func TestWhatCountsAsACheck(t *testing.T) {
 		{name: "a workflow that could not start", says: "failing (CI)", setup: func(s server) {
 			s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "STARTUP_FAILURE")
 		}},
+		{name: "a workflow that fails though its jobs pass", says: "failing (CI)", setup: func(s server) {
+			s.AddCheck(widgets, 7, "plan", "SUCCESS").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "FAILURE"))
+		}},
+		{name: "a workflow that fails with its job", says: "failing (CI / test)", setup: func(s server) {
+			s.AddCheck(widgets, 7, "test", "FAILURE").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "FAILURE"))
+		}},
 		{name: "a cancelled workflow that ran again", setup: func(s server) {
 			s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "CANCELLED")
 			s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "SUCCESS")
