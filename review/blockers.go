@@ -15,7 +15,11 @@ func (d *Digest) blockers() []Blocker {
 		d.draft(), d.checkBlockers(awaitedChecks), d.reviewRequired(), d.doubts(),
 	)
 	all = append(all, d.unexplained(all)...)
-	return append(all, d.prematureAutoMerge()...)
+	all = append(all, d.prematureAutoMerge()...)
+	if len(all) == 0 {
+		return d.unstartedChecks()
+	}
+	return all
 }
 
 // prematureAutoMerge warns that GitHub will not wait for an answer.
@@ -149,12 +153,12 @@ func (d *Digest) draft() []Blocker {
 }
 
 func (d *Digest) reviewRequired() []Blocker {
-	if d.ReviewDecision != "REVIEW_REQUIRED" {
+	if !d.needsApproval() {
 		return nil
 	}
 	b := Blocker{
 		Kind: "review-required", What: "it needs an approving review", weight: refusal,
-		Action: "wait for one", Command: d.command("wait", "--review"),
+		Action: "wait for one", Command: d.command("wait", "--review", "--decision"),
 	}
 	// Copilot's review does not approve.
 	asked := filter(d.Reviewers, func(r Reviewer) bool { return r.Requested && !sameLogin(r.Login, copilot) })
@@ -162,8 +166,8 @@ func (d *Digest) reviewRequired() []Blocker {
 	case d.route.mayOnlyRead(): // and so may not ask
 	case len(asked) == 0:
 		b.Action = "nobody is asked, so add --request and a reviewer to this"
-	case asked[0].Login != unnamedTeam: // anybody else's comment would end a wait for any review
-		b.Command = d.command("wait", "--request", asked[0].Login)
+	case asked[0].Login != unnamedTeam:
+		b.Command = d.command("wait", "--request", asked[0].Login, "--decision")
 	}
 	return []Blocker{b}
 }

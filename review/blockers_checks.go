@@ -1,6 +1,12 @@
 package review
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
+
+// A head this new may have checks to come. It covers the time from commit to push, and then [checksGrace].
+const freshHead = time.Minute
 
 // A checkTrouble is one way in which checks are not green.
 type checkTrouble struct {
@@ -38,6 +44,18 @@ var awaitedChecks = []checkTrouble{
 func wasStopped(c Check) bool     { return c.Outcome == outcomeCancelled }
 func awaitsApproval(c Check) bool { return c.Outcome == outcomeAwaitingApproval }
 func isUnreported(c Check) bool   { return c.Outcome == outcomeUnreported }
+
+// unstartedChecks covers the moment after a push, when GitHub has no check to show and so calls it clean.
+func (d *Digest) unstartedChecks() []Blocker {
+	isFresh := time.Since(d.committedAt).Abs() < freshHead
+	if len(d.Checks) > 0 || !isFresh {
+		return nil
+	}
+	return []Blocker{{
+		Kind: "unstarted-checks", What: "its head is under a minute old, and checks may not have started", weight: doubt,
+		Action: "wait", Command: d.command("wait"),
+	}}
+}
 
 func (d *Digest) checkBlockers(troubles []checkTrouble) (all []Blocker) {
 	for _, trouble := range troubles {

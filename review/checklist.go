@@ -68,11 +68,11 @@ func listChecks(runs []checkNode, suites []suite) []Check {
 		}
 	}
 
-	// A run that was cancelled for a newer one has not failed: the newer one is still to come.
+	// A run that failed or was cancelled does not count while a newer one is still to come.
 	checks := slices.DeleteFunc(latestRuns(runs), func(c Check) bool {
 		newest := latest[c.workflow]
 		isSuperseded := newest.WorkflowRun.DatabaseID > c.workflowRunID && !newest.isOver()
-		return c.Outcome == outcomeCancelled && isSuperseded
+		return c.hasFailed() && isSuperseded
 	})
 	isPending, isFailing, hasJobs := map[workflow]bool{}, map[workflow]bool{}, map[int64]bool{}
 	for _, c := range checks {

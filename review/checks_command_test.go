@@ -152,6 +152,18 @@ func TestWaitForGreen(t *testing.T) {
 				"nodes":[{"__typename":"StatusContext","context":"cla","state":"SUCCESS"}]}}}}]}}}}}`, s.PullRequest(widgets, 7).Get("headRefOid"))})
 		})
 	}
+	failedBeside := func(queued string) func(*scenario.Machine) {
+		return afterCLA(func(s server) {
+			s.AddCheck(widgets, 7, "test", "FAILURE").Set("checkSuite", s.AddSuite(widgets, 7, "CI", "COMPLETED").Set("conclusion", "FAILURE"))
+			s.AddSuite(widgets, 7, queued, "QUEUED")
+		})
+	}
+	decided := func(state, decision string) func(*scenario.Machine) {
+		return afterCLA(func(s server) {
+			s.AddReview(widgets, 7, "alice", state, "Have a look.")
+			s.PullRequest(widgets, 7).Set("reviewDecision", decision)
+		})
+	}
 	const always = fakegithub.Always
 	scenario.Run(t, []scenario.Case{
 		{Name: "a queued workflow that then fails", Setup: func(m *scenario.Machine) {
@@ -186,6 +198,12 @@ func TestWaitForGreen(t *testing.T) {
 			Says: scenario.Says("closed without a merge")},
 
 		{Name: "fail fast", Setup: oneFailedOneRuns, Line: green + " --fail-fast", Code: 1, Says: scenario.Says("lint (failed); still pending: test")},
+		{Name: "fail fast with a newer run queued", Setup: failedBeside("CI"), Line: once + " --fail-fast", Code: 8, Says: scenario.Says("CI (queued)")},
+		{Name: "fail fast with another workflow queued", Setup: failedBeside("Docs"), Line: once + " --fail-fast", Code: 1, Says: scenario.Says("CI / test (failed)")},
+		{Name: "a comment is no decision", Setup: decided("COMMENTED", "REVIEW_REQUIRED"), Line: once + " --decision", Code: 8,
+			Says: scenario.Says("it still needs an approving review", "safegh pr wait 7 -R acme/widgets --review --decision")},
+		{Name: "an approval is one", Setup: decided("APPROVED", "APPROVED"), Line: once + " --decision"},
+		{Name: "so is a request for changes", Setup: decided("CHANGES_REQUESTED", "CHANGES_REQUESTED"), Line: once + " --decision", Code: 1},
 		{Name: "fail fast alone", Setup: oneFailedOneRuns, Line: wait + " --fail-fast"},
 		{Name: "fail fast asks for no review", Setup: oneFailedOneRuns, Line: green + " --fail-fast --request copilot", Code: 1},
 		{Name: "fail fast with no failure", Setup: check(""), Line: once + " --fail-fast", Code: 8},

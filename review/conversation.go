@@ -65,8 +65,9 @@ func (r remark) wantsAnswer() bool {
 
 // A commentList is the comments of a pull request's conversation.
 type commentList struct {
-	remarks  []remark
-	pushedAt time.Time // by the author; zero if that is not known
+	remarks     []remark
+	committedAt time.Time // of the head, by anyone
+	pushedAt    time.Time // by the author; zero if that is not known
 }
 
 // A headCommit dates the last push. GitHub keeps no time for a push, and the commit's own is
@@ -104,6 +105,7 @@ func (c *Client) conversation(ctx context.Context, ref Ref) (list commentList, e
 			return pageInfo{}, err
 		}
 		for _, head := range pr.Commits.Nodes {
+			list.committedAt = head.Commit.CommittedDate
 			list.pushedAt = head.Commit.pushedBy(pr.Author.Login)
 		}
 		for _, n := range pr.Comments.Nodes {

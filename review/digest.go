@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,8 +27,9 @@ type Digest struct {
 	Closes       []Issue // what merging will close
 	Unread       []Unread
 
-	route   mergeRoute
-	refusal *Decision // that the guard would give a merge
+	committedAt time.Time // of the head
+	route       mergeRoute
+	refusal     *Decision // that the guard would give a merge
 }
 
 // A Reviewer is someone who has reviewed, or has been asked to.
@@ -102,7 +104,7 @@ func (c *Client) Digest(ctx context.Context, ref Ref) (*Digest, error) {
 	}
 	verdicts := judging(reviews)
 	d.Reviewers, d.Suppressed = reviewers(verdicts, requested, d.HeadRefOid), d.suppressed(verdicts)
-	d.Conversation = comments.with(reviews)
+	d.Conversation, d.committedAt = comments.with(reviews), comments.committedAt
 	d.Verdict = d.readiness()
 	if screen, ok := c.guard.(mergeScreen); ok && d.Verdict.CanMerge {
 		d.refusal = screen.ScreenMerge(ctx, d.Repo, d.Number)

@@ -83,11 +83,15 @@ func TestDigestVerdict(t *testing.T) {
 		{name: "unstable", change: sets("mergeStateStatus", "UNSTABLE"), first: "should not merge yet: GitHub counts a check that has not passed"},
 		{name: "undecided", change: sets("mergeStateStatus", "UNKNOWN"), first: "not known whether it merges: GitHub has not worked out its merge state"},
 		{name: "lagging", change: sets("headRefOid", newHead), first: "not known whether it merges: GitHub has not caught up with the last push"},
+		{name: "just pushed", change: func(gh gh, _ pr) { pushAt(gh, 0) }, says: scenario.Says("safegh pr wait 20"), omits: scenario.Says("pr merge"),
+			first: "not known whether it merges: its head is under a minute old, and checks may not have started"},
+		{name: "just pushed, and checked", change: func(gh gh, _ pr) { pushAt(gh, 0); gh.AddCheck(widgets, 20, "test", "SUCCESS") }, first: "can merge"},
+		{name: "pushed a while ago, with no checks", change: func(gh gh, _ pr) { pushAt(gh, 2) }, first: "can merge"},
 		{name: "review required", change: sets("reviewDecision", "REVIEW_REQUIRED"), first: "cannot merge: it needs an approving review"},
 		{name: "review asked for", change: func(gh gh, pr pr) {
 			request := gh.NewNode("ReviewRequest", widgets).Set("requestedReviewer", gh.Author("alice"))
 			pr.Set("reviewDecision", "REVIEW_REQUIRED").Set("reviewRequests", []*fakegithub.Node{request})
-		}, first: "cannot merge: it needs an approving review", says: scenario.Says("safegh pr wait 20 -R acme/widgets --request alice")},
+		}, first: "cannot merge: it needs an approving review", says: scenario.Says("safegh pr wait 20 -R acme/widgets --request alice --decision")},
 		{name: "a title with hidden text", change: sets("title", "Add Vec<T>\U000E0068\U000E0069"), first: "can merge",
 			says: scenario.Says("#20 Add Vec<T> (left out"), omits: scenario.Says("\U000E0068")},
 		{name: "queue", change: func(gh gh, pr pr) {

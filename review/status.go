@@ -32,6 +32,8 @@ func (s Status) Lags() bool {
 	return s.State == "OPEN" && s.BranchTip() != "" && s.BranchTip() != s.HeadRefOid
 }
 
+func (s Status) needsApproval() bool { return s.ReviewDecision == "REVIEW_REQUIRED" }
+
 // An Unread is something that could not be read, and so is not known to be fine.
 type Unread struct {
 	What string `json:"what"`

@@ -32,6 +32,7 @@ type Goal struct {
 	Request string // "copilot", a login or ORG/TEAM: who is asked for that review
 	Timeout time.Duration
 
+	Decision bool // with Review: the base branch's rules wait for no more approvals
 	FailFast bool // a check that has failed ends the wait, as does an awaited review that asks for changes
 	Green    bool // the wait ends with [ErrNotGreen] unless every check has passed, and no review asks for changes
 }
@@ -146,6 +147,8 @@ func (w *watch) look(ctx context.Context) (string, error) {
 			return "", err
 		case reviewed && w.goal.FailFast && len(w.seen.objections()) > 0:
 			return "", nil
+		case reviewed && w.goal.Decision && status.needsApproval():
+			missing = append(missing, "it still needs an approving review")
 		case reviewed:
 		case w.goal.Request != "":
 			missing = append(missing, "the head has no review by "+w.goal.Request)

@@ -39,6 +39,8 @@ cannot be read is never green.`,
 	}
 	cmd.Flags().BoolVar(&goal.Checks, "checks", false, "Wait until no check is pending")
 	cmd.Flags().BoolVar(&goal.Review, "review", false, "Wait for someone else's review of the current head")
+	cmd.Flags().BoolVar(&goal.Decision, "decision", false,
+		"Wait for a review, and go on while the base branch still needs an approval")
 	cmd.Flags().StringVar(&goal.Request, "request", "",
 		"Ask this `reviewer` (\"copilot\", a login or ORG/TEAM) once for each head, and wait for their review")
 	cmd.Flags().BoolVar(&goal.Green, "exit-status", false, "Exit with 1 unless what was waited for is green")
@@ -53,7 +55,7 @@ cannot be read is never green.`,
 		if goal.Request = strings.TrimSpace(goal.Request); goal.Request == "" && cmd.Flags().Changed("request") {
 			return usageError{errors.New("--request is empty"), cmd}
 		}
-		goal.Review = goal.Review || goal.Request != ""
+		goal.Review = goal.Review || goal.Decision || goal.Request != ""
 		goal.Checks = goal.Checks || !goal.Review
 		return a.onPullRequest(cmd, args, func(ctx context.Context, client *review.Client, ref review.Ref) error {
 			err := client.Wait(ctx, ref, goal)
