@@ -84,7 +84,7 @@ type credential struct {
 }
 
 func credentialOf(r *write.Request) credential {
-	if _, token, ok := r.HTTP.BasicAuth(); ok && r.Push != nil { // git's form, which the API need not take
+	if _, token, ok := r.HTTP.BasicAuth(); ok { // git's form, which the API need not take
 		return credential{authorization: "token " + token, token: token}
 	}
 	authorization := r.HTTP.Header.Get("Authorization")

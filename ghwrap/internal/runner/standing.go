@@ -24,6 +24,7 @@ import (
 	"github.com/safegh/safegh/internal/gitwire"
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/repo"
+	"github.com/safegh/safegh/internal/route"
 )
 
 // A Standing is the HTTPS door for a command that another process runs, as `safegh-run --gate` does.
@@ -81,7 +82,8 @@ func (s Standing) open(ctx context.Context, f *folder) (env []string, err error)
 		}
 		env = append(env, "GH_CONFIG_DIR="+f.dir)
 	}
-	return env, f.servePrivately(ctx, wayOutHandler(s.Dir, env))
+	err = f.servePrivately(ctx, wayOutHandler(s.Dir, env))
+	return env, errors.Join(err, adoptAllProxy())
 }
 
 // allSites has github.com even without a login, since a client may bring a token.
@@ -101,12 +103,23 @@ func (s Standing) webHosts() []string {
 	return hosts
 }
 
+// What a whole agent posts to GitHub's hosts that changes nothing there: a login, and a question to Copilot's models.
+const harmlessPosts = "{github.com/login/{device/code,oauth/access_token}," +
+	"api.{,*.}githubcopilot.com/{chat/completions,responses,v1/messages,embeddings,models/session}}"
+
+func changesNothing(req *http.Request) bool {
+	return req.Method == http.MethodPost && route.Match(harmlessPosts, req.URL.Host+req.URL.EscapedPath())
+}
+
 func (s Standing) handler(logins keptLogins) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		var push *gitwire.Push
 		send := func(req *http.Request) (*http.Response, error) {
 			logins.authorize(req)
 			r := write.Read(req, s.Sites)
+			if changesNothing(req) {
+				r.Write, r.Path = nil, nil
+			}
 			push = r.Push
 			resp, _, err := s.Gate().Do(r)
 			return resp, err

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"slices"
 	"strings"
@@ -43,9 +44,18 @@ func keptExceptions(gated []string, isGated func(host string) bool) (env []strin
 	return []string{"NO_PROXY=" + list, "no_proxy=" + list}
 }
 
+// adoptAllProxy has this process use ALL_PROXY, as curl and git would have. Go does not read it.
+func adoptAllProxy() error {
+	own := cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), os.Getenv("all_proxy"), os.Getenv("ALL_PROXY"))
+	return os.Setenv("HTTPS_PROXY", own)
+}
+
 // gitSettings returns the variable that brings git to the door at proxy.
 func gitSettings(sites []login.Site, logins keptLogins, proxy string) string {
 	settings := inheritedGitParameters()
+	if u, err := url.Parse(proxy); err == nil { // or git would store each run's secret in the user's keychain
+		settings.set("credential.http://"+u.Host+".helper", "")
+	}
 	for _, site := range sites {
 		for _, host := range connect.GitHosts(site) {
 			settings.set("http.https://"+host+".proxy", proxy) // the user's http.proxy would win over HTTPS_PROXY

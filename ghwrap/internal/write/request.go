@@ -67,6 +67,7 @@ func Read(req *http.Request, sites []login.Site) *Request {
 func (r *Request) parse(onGitHub bool) (*Write, error) {
 	method := r.HTTP.Method
 	target, service := GitRoute(r.HTTP, r.Site)
+	lfsRepository, lfsCall := r.lfsRoute()
 	switch {
 	case overridesMethod(r.HTTP):
 		return nil, errOverride
@@ -74,6 +75,8 @@ func (r *Request) parse(onGitHub bool) (*Write, error) {
 		return r.parsePush(target)
 	case onGitHub && service != "": // a fetch
 		return nil, nil
+	case onGitHub && lfsCall != "":
+		return r.parseLFS(lfsRepository, lfsCall)
 	case route.IsGraphQL(r.Path):
 		return r.parseGraphQL()
 	case method == http.MethodGet || method == http.MethodHead:
