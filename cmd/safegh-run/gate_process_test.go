@@ -99,7 +99,7 @@ func atPrompt(m *scenario.Machine, line string) (*os.File, func(string) string) 
 func TestGateDeliversCtrlCOnce(t *testing.T) {
 	// The second signal goes to safegh-run alone, and is passed on after any copy of the first.
 	script := `n=0; trap 'n=$((n + 1)); echo interrupted' INT; trap 'echo "$n in all"; exit' TERM; echo ready
-		for _ in $(seq 400); do sleep 0.05; if [ $n = 1 -a ! -e sent ]; then touch sent; sleep 0.5; kill $PPID; fi; done`
+		for ((i = 0; i < 400; i++)); do sleep 0.05; if [ $n = 1 -a ! -e sent ]; then touch sent; sleep 0.5; kill $PPID; fi; done`
 	terminal, readTo := atPrompt(scenario.NewMachine(t), "exec "+gated(script))
 	readTo("ready")
 	_, _ = io.WriteString(terminal, "\x03")
