@@ -27,6 +27,8 @@ type Options struct {
 	AllowAll bool     // allow every safegh command without a prompt
 	Contain  bool     // run commands in safegh-run where the agent can, and sweep at the end of a session
 	NoLink   bool     // keep the gh link off the PATH of the agents' shells
+
+	NoRulebook bool // in a project, leave out the rulebook and the skill
 }
 
 // A Report is the outcome for one part of an installation, such as an agent.
