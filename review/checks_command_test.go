@@ -199,7 +199,8 @@ func TestWaitForGreen(t *testing.T) {
 
 		{Name: "fail fast", Setup: oneFailedOneRuns, Line: green + " --fail-fast", Code: 1, Says: scenario.Says("lint (failed); still pending: test")},
 		{Name: "fail fast with a newer run queued", Setup: failedBeside("CI"), Line: once + " --fail-fast", Code: 8, Says: scenario.Says("CI (queued)")},
-		{Name: "fail fast with another workflow queued", Setup: failedBeside("Docs"), Line: once + " --fail-fast", Code: 1, Says: scenario.Says("CI / test (failed)")},
+		{Name: "fail fast with another workflow queued", Setup: failedBeside("Docs"), Line: once + " --fail-fast", Code: 1,
+			Says: scenario.Says("CI / test (failed)")},
 		{Name: "a comment is no decision", Setup: decided("COMMENTED", "REVIEW_REQUIRED"), Line: once + " --decision", Code: 8,
 			Says: scenario.Says("it still needs an approving review", "safegh pr wait 7 -R acme/widgets --review --decision")},
 		{Name: "an approval is one", Setup: decided("APPROVED", "APPROVED"), Line: once + " --decision"},
