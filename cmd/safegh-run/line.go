@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/shlex"
 
+	"github.com/safegh/safegh/internal/hookline"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/shellprefix"
@@ -15,6 +16,11 @@ import (
 
 // inShell returns the command that runs line, through the user's own prefix if via names one.
 func inShell(line, via string) ([]string, error) {
+	if args := hookline.Arguments(line); args != nil {
+		if hook, err := program.Sibling(program.Hook); err == nil {
+			return append([]string{hook}, args...), os.Setenv(hookline.Variable, hookline.Project)
+		}
+	}
 	words, err := shlex.Split(line)
 	onlyWords := err == nil && len(line) < 4096 && printable.Command(words...) == line // so it needs no shell
 	if onlyWords && isOwn(words) {

@@ -32,8 +32,11 @@ is confirmed at a terminal.
 With --contain, also run Claude Code's shell lines in safegh-run, and sweep up at
 the end of each agent's sessions.
 
-With --project, also keep a short block of rules in AGENTS.md, have CLAUDE.md import
-that file, and add a fact-check skill. A preset then goes in the checkout's .safegh.toml.`,
+With --project, write entries that can be committed: they find safegh on PATH, and warn
+a colleague who lacks it. A checkout that is set up keeps its agents unless you name
+others. A preset goes in the checkout's .safegh.toml. Also keep a short block of rules
+in AGENTS.md, have CLAUDE.md import that file, and add a fact-check skill, unless
+--no-rulebook is given, or was when the checkout was set up.`,
 		Example: `  safegh install --preset standard
   safegh install claude codex --dry-run
   safegh install --contain
@@ -43,9 +46,11 @@ that file, and add a fact-check skill. A preset then goes in the checkout's .saf
 	contain := cmd.Flags().Bool("contain", false,
 		"Run Claude Code's shell lines in safegh-run, and sweep when a session ends")
 	noLink := cmd.Flags().Bool("no-link", false, "Keep the gh link off the PATH of the agents' shells")
+	noRulebook := cmd.Flags().Bool("no-rulebook", false, "With --project, leave out the rulebook and the skill")
 	preset := cmd.Flags().String("preset", "", "Set the policy's preset to this `name`: basic or standard")
 	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) error {
 		opts.Contain, opts.NoLink = *contain, *noLink
+		opts.NoRulebook = *noRulebook
 		if opts.AllowAll = *allow == "all"; !opts.AllowAll && cmd.Flags().Changed("allow") {
 			return usageError{fmt.Errorf(`--allow takes only "all", not %q`, *allow), cmd}
 		}

@@ -35,9 +35,9 @@ func Value(safeghRun, own string) string {
 	return fmt.Sprintf("%s --%s=%s", safeghRun, ViaFlag, escaped)
 }
 
-// Own undoes Value. It returns the user's own, and whether prefix was one of safegh-run's.
+// Own undoes Value and Portable. It returns the user's own, and whether prefix was one of safegh-run's.
 func Own(prefix string) (own string, contained bool) {
-	program, flag := splitPrefix(prefix)
+	program, flag := splitPrefix(plain(prefix))
 	if filepath.Base(program) != "safegh-run" {
 		return prefix, false
 	}
@@ -49,7 +49,7 @@ func Own(prefix string) (own string, contained bool) {
 
 // Program returns the path of the program that a prefix runs.
 func Program(prefix string) string {
-	program, _ := splitPrefix(prefix)
+	program, _ := splitPrefix(plain(prefix))
 	return program
 }
 

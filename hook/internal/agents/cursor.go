@@ -61,6 +61,8 @@ func adaptCursor(x *Exchange, p object) {
 
 func answerCursor(x *Exchange, verdict decision.Verdict, text string) object {
 	switch {
+	case x.Event.Kind == event.SessionStart:
+		return object{"additional_context": text}
 	case verdict == decision.Warn:
 		return nil // a message goes only with a permission
 	case x.Event.Kind == event.Stop:

@@ -28,7 +28,10 @@ var Gemini = Agent{
 	ProjectFiles: []string{".gemini/settings.json"},
 }
 
-func answerGemini(_ *Exchange, verdict decision.Verdict, text string) object {
+func answerGemini(x *Exchange, verdict decision.Verdict, text string) object {
+	if x.Event.Kind == event.SessionStart {
+		return answerClaude(x, verdict, text)
+	}
 	if verdict == decision.Warn {
 		return object{"systemMessage": text}
 	}

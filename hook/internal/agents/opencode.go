@@ -32,6 +32,9 @@ var OpenCode = Agent{
 
 // answerOpenCode speaks to safegh's own plugin, which can only throw.
 func answerOpenCode(x *Exchange, verdict decision.Verdict, text string) object {
+	if x.Event.Kind == event.SessionStart {
+		return object{"context": text}
+	}
 	if verdict != decision.Deny || x.Event.Kind != event.BeforeTool {
 		return nil
 	}

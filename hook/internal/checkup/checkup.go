@@ -19,7 +19,7 @@ func Examine(ctx context.Context) (iter.Seq[doctor.Check], error) {
 	agentChecks := func(ctx context.Context, p *doctor.Patient) []doctor.Check {
 		target := install.Target{Program: self, Hook: hook, Checkout: p.Checkout}
 		checks := append(checkAgents(ctx, target), checkContainment(p.Policy.Caps(), target)...)
-		if p.Checkout != "" {
+		if p.Checkout != "" && !install.DeclinesRulebook(target) {
 			checks = append(checks, rulebook.Examine(p.Checkout)...)
 		}
 		return checks

@@ -36,18 +36,11 @@ func Export() string { return "export PATH=" + printable.Command(program.LinkDir
 
 // WantedScript returns the script of any other install. Each nested shell may run it, so it leaves alone
 // a PATH that has the link, and that of the real gh, from which safegh has taken it.
-// A project's script, which only bash runs, also gives way to a --no-link that the user's gains later.
-func WantedScript(agent string, ofProject bool) string {
+func WantedScript() string {
 	hasLink := "*:" + printable.Command(program.LinkDir()) + ":*"
-	addLink := Export()
-	if ofProject {
-		own, declined := printable.Command(Script(agent, "")), printable.Command(strings.TrimSpace(DeclinedScript))
-		userDeclines := fmt.Sprintf("[[ -r %s && $(<%s) == *%s* ]]", own, own, declined)
-		addLink = userDeclines + " || " + addLink
-	}
 	return `case "${SAFEGH_DEPTH+nested}:$PATH:" in` + "\n" +
 		"nested:* | " + hasLink + ") ;;\n" +
-		"*) " + addLink + " ;;\n" +
+		"*) " + Export() + " ;;\n" +
 		"esac\n"
 }
 

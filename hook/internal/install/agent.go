@@ -63,6 +63,8 @@ type setup struct {
 	lists []ruleList
 	// localFile, if set, is a second project file in which the user may have registered the hook.
 	localFile string
+	// projectRules, if set, is a project's file in which allow keeps a block.
+	projectRules string
 	// contain, if set, has the agent's commands run in safegh-run, and release undoes that in one file.
 	contain func(*job)
 	release func(*settings.File)
@@ -70,6 +72,8 @@ type setup struct {
 	shellPrefix func(*job) (ShellPrefix, bool)
 	// link is nil if the agent has no way to put the gh link on its shell's PATH.
 	link linker
+	// unlinkProject is set if link must name a path, and so serves only the user. It takes one out of a checkout.
+	unlinkProject func(*job)
 	// showRulebook, if set, points the agent to a project's AGENTS.md and .agents/skills.
 	showRulebook func(*job)
 	// obstacles, if set, finds what keeps the agent from running the registered hook.
@@ -108,6 +112,8 @@ type Target struct {
 	Contain  bool   // also register the end of a session, and contain commands where the agent can
 	NoLink   bool   // keep the gh link off the agent's PATH
 	Runner   string // safegh-run's absolute path, if it was found
+
+	NoRulebook bool // in a project, do not point the agent to the rulebook
 }
 
 // hookCommand returns the words that call the hook with args.
@@ -140,7 +146,7 @@ func (a Agent) HasProjects() bool { return len(a.ProjectFiles) > 0 }
 // Install adds the hook and the allow rules to plan. It returns what the user must still do or know.
 func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
 	j := &job{Agent: a, Target: t, Plan: plan}
-	if t.Project && a.setup.showRulebook != nil {
+	if t.Project && !t.NoRulebook && a.setup.showRulebook != nil {
 		a.setup.showRulebook(j)
 	}
 	if t.Project && !a.HasProjects() {
@@ -175,7 +181,10 @@ func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
 func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 	j := &job{Agent: a, Target: t, Plan: plan}
 	recorded := plan.Recorded()
-	paths := slices.Clone(recorded)
+	paths, assumed := slices.Clone(recorded), false
+	if t.Project && a.setup.projectRules != "" && j.file("", a.setup.projectRules).Block() != "" {
+		paths = append(paths, j.file("", a.setup.projectRules).Path)
+	}
 	if script := j.linkScript(); script.Text() != "" {
 		paths = append(paths, script.Path)
 	}
@@ -186,6 +195,10 @@ func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 	}
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		f := plan.File(path)
+		if t.Project && isPortable(f) && !slices.Contains(recorded, path) {
+			j.assumeInstalled(f)
+			assumed = true
+		}
 		f.Undo(func() {
 			if !slices.Contains(j.candidates(), f) {
 				return
@@ -205,7 +218,11 @@ func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 			j.note("%s still calls safegh's hook, in a way that only you can remove.", f.Path)
 		}
 	}
-	if len(recorded) == 0 && len(plan.Changes()) > 0 && a.setup.allow != nil {
+	switch {
+	case a.setup.allow == nil:
+	case assumed:
+		j.note("There is no record of the install here, so a rule for safegh that depends on another setting may remain.")
+	case len(recorded) == 0 && len(plan.Changes()) > 0:
 		j.note("There is no record of an install here, so allow rules for safegh count as yours, and stay.")
 	}
 	return j.notes

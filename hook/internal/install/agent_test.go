@@ -117,7 +117,7 @@ func TestOpenCodePlugin(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			dir := t.TempDir()
 			program, module := filepath.Join(dir, "it's $a safegh"), filepath.Join(dir, "plugin.mjs")
-			config := pluginConfig{program, 1000, append([]string{"tool.execute.before"}, c.events...)}
+			config := pluginConfig{Program: program, Timeout: 1000, Events: append([]string{"tool.execute.before"}, c.events...)}
 			check(t, os.WriteFile(module, []byte(config.source()), 0o600))
 			if c.script != "" {
 				check(t, os.WriteFile(program, []byte("#!/bin/sh\necho \"$* $(cat)\" >>calls\n"+c.script+"\n"), 0o700))

@@ -1,9 +1,11 @@
 package install
 
 import (
+	"cmp"
 	"os"
 	"slices"
 
+	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/settings"
 	"github.com/safegh/safegh/internal/shellprefix"
 )
@@ -18,20 +20,40 @@ func prefixIn(f *settings.File) (prefix string, set bool) {
 
 // containClaude has each shell line run in safegh-run. Unasked, it only follows a safegh-run that has moved.
 func containClaude(j *job) {
-	f := j.hookFile()
-	if last := lastWithPrefix(j.candidates()); last != nil {
-		f = last
+	containIn(j, j.hookFile())
+	if last := lastWithPrefix(j.candidates()); last != nil && last != j.hookFile() {
+		containIn(j, last)
 	}
+	winner := lastWithPrefix(j.layers(j.UserFiles, j.ProjectFiles))
+	if winner != nil && !isContained(winner) && isContained(j.hookFile()) {
+		j.note("%s sets its own %s, so shell lines are not contained in this checkout.", winner.Path, shellprefix.Variable)
+	}
+}
+
+func containIn(j *job, f *settings.File) {
 	present, set := prefixIn(f)
 	own, contained := shellprefix.Own(present)
 	wanted := j.Contain || contained
-	if !wanted || j.Runner == "" {
+	isShared := j.Project && f == j.candidates()[0]
+	if lacksRunner := j.Runner == "" && !isShared; !wanted || lacksRunner {
 		return
 	}
-	if j.Contain && own == "" && (!set || f.Added(prefixPath())) {
-		own = inheritedPrefix(j, f)
+	if isShared && f.Added(prefixPath()) {
+		own = "" // it was the user's, and not the checkout's
 	}
-	prefix := shellprefix.Value(j.Runner, own)
+	var inherited string
+	if j.Contain && own == "" && (!set || f.Added(prefixPath())) {
+		inherited = inheritedPrefix(j, f)
+	}
+	prefix := shellprefix.Portable(own)
+	if !isShared {
+		own = cmp.Or(own, inherited)
+		prefix = shellprefix.Value(j.Runner, own)
+	}
+	if isShared && inherited != "" {
+		j.note("The checkout's %s hides yours, %s. To keep yours, set it in %s and run this again.",
+			shellprefix.Variable, inherited, agents.ClaudeLocalFile)
+	}
 	if prefix != present {
 		if f.Added(prefixPath()) {
 			f.Remove(prefixPath()) // to have the new value recorded
@@ -41,9 +63,6 @@ func containClaude(j *job) {
 		if own != "" {
 			j.note("Your shell prefix, %s, now runs inside safegh-run.", own)
 		}
-	}
-	if winner := lastWithPrefix(j.layers(j.UserFiles, j.ProjectFiles)); winner != nil && !isContained(winner) {
-		j.note("%s sets its own %s, so shell lines are not contained in this checkout.", winner.Path, shellprefix.Variable)
 	}
 }
 

@@ -39,7 +39,7 @@ func claudeLacksListener(j *job) bool {
 
 func allowClaudeListener(j *job) {
 	unset := lastSetting(j.layers(j.UserFiles, j.ProjectFiles), claudeLocalBinding...) == nil
-	if unset && claudeLacksListener(j) {
+	if unset && !j.Project && claudeLacksListener(j) { // a checkout's settings are for every system
 		j.hookFile().Default(claudeLocalBinding, true)
 		j.note("Commands in its sandbox may use loopback, by which gh reaches the gate: %s is true.", claudeLocalBinding)
 	}

@@ -31,14 +31,21 @@ var codexSetup = setup{
 	sandbox:   &codexSandbox,
 	link:      linkCodex,
 	obstacles: codexObstacles,
+
+	unlinkProject: unlinkCodexProject,
+	projectRules:  codexProjectRules,
 }
+
+var codexBashEnv = settings.Path{"shell_environment_policy", "set", "BASH_ENV"}
 
 // linkCodex has each bash that Codex starts run the script. Setting PATH itself would freeze the user's.
 func linkCodex(j *job, script string) (obstacle string) {
+	if j.Project {
+		return "only your own settings can name the link. This adds it there: safegh install codex"
+	}
 	const variable = "BASH_ENV"
-	path := settings.Path{"shell_environment_policy", "set", variable}
-	config := j.file(j.UserFiles[1], j.ProjectFiles[1])
-	for _, value := range []any{os.Getenv(variable), j.userFile(j.UserFiles[1]).Get(path...), config.Get(path...)} {
+	path, config := codexBashEnv, j.userFile(j.UserFiles[1])
+	for _, value := range []any{os.Getenv(variable), config.Get(path...)} {
 		if other, _ := value.(string); other != "" && filepath.Dir(other) != ghlink.Dir() {
 			return variable + " already names " + other
 		}
@@ -48,6 +55,14 @@ func linkCodex(j *job, script string) (obstacle string) {
 	}
 	config.Default(path, script)
 	return ""
+}
+
+// unlinkCodexProject takes out the script of one machine, which an earlier release named in a checkout.
+func unlinkCodexProject(j *job) {
+	config := j.file("", j.ProjectFiles[1])
+	if script, _ := config.Get(codexBashEnv...).(string); strings.Contains(script, "/safegh/path/codex-") {
+		config.Remove(codexBashEnv)
+	}
 }
 
 func codexObstacles(j *job, found []registration) []Obstacle {

@@ -9,6 +9,8 @@ import (
 	"github.com/safegh/safegh/hook/internal/settings"
 )
 
+const codexProjectRules = ".codex/rules/safegh.rules"
+
 // A codexRule is a prefix rule for one program. Of those that match, Codex obeys the strictest.
 type codexRule struct {
 	rest     string // of the pattern, after the program
@@ -21,7 +23,7 @@ func (r codexRule) forSafegh() string {
 
 // allowCodex writes rules that skip the prompt and also leave the sandbox.
 func allowCodex(j *job) {
-	f := j.file("rules/safegh.rules", ".codex/rules/safegh.rules")
+	f := j.file("rules/safegh.rules", codexProjectRules)
 	j.AllowAll = j.AllowAll || strings.Contains(f.Block(), allowAllComment)
 	var lines []string
 	for _, prefix := range codexPrefixes(j) {
@@ -35,11 +37,6 @@ func allowCodex(j *job) {
 		lines = slices.Insert(lines, len(lines)-1, strings.TrimSpace(allowAllComment))
 	}
 	sources := j.ruleFiles(filepath.Dir(f.Path), ".rules")
-	own, inherited := len(sources), ""
-	if j.Project { // the user's restrictions hold there too
-		sources = append(sources, j.ruleFiles(filepath.Join(j.Home(), "rules"), ".rules")...)
-		inherited = j.userFile("rules/safegh.rules").Block()
-	}
 	rules, allRead := make([][]codexRule, len(sources)), true
 	for i, source := range sources {
 		var unread bool
@@ -47,12 +44,10 @@ func allowCodex(j *job) {
 		allRead = allRead && !unread
 	}
 	for i, source := range sources {
-		isInherited := i >= own
 		for _, r := range rules[i] {
 			twin, restricts := r.forSafegh(), r.decision != "allow"
-			needless := isInherited && (!restricts || strings.Contains(inherited, twin))
 			mayOverride := !restricts && !allRead // a restriction that has no twin
-			if needless || mayOverride || slices.Contains(lines, twin) {
+			if mayOverride || slices.Contains(lines, twin) {
 				continue
 			}
 			lines = append(lines, twin)

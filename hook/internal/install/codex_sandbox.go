@@ -22,22 +22,24 @@ func codexTargetConfigs(j *job) []*settings.File {
 	return codexConfigs(j)[:1]
 }
 
-// A checkout's list replaces the user's, so none is started that would hide one.
+// A checkout's list replaces the user's, so none is started, which would hide a colleague's.
 func codexSandboxFiles(j *job) (counting []*settings.File, home *settings.File) {
 	configs := codexTargetConfigs(j)
 	user, home := configs[0], configs[len(configs)-1]
 	switch {
+	case j.Project && home.Get(codexRoots...) != nil:
 	case lastSetting(configs, "default_permissions") != nil: // a profile takes the table's place
 		return nil, nil
-	case home.Get(codexRoots...) == nil && user.Get(codexRoots...) != nil:
+	case j.Project:
 		return []*settings.File{user}, nil
 	}
 	return []*settings.File{home}, home
 }
 
 // codexOnline reports whether commands in the sandbox have a network.
-func codexOnline(j *job) bool {
-	configs := codexTargetConfigs(j)
+func codexOnline(j *job) bool { return isOnline(codexTargetConfigs(j)) }
+
+func isOnline(configs []*settings.File) bool {
 	mode := lastSetting(configs, "sandbox_mode")
 	writesWorkspace := mode == nil || mode == "workspace-write"
 	hasProfile := lastSetting(configs, "default_permissions") != nil
@@ -58,9 +60,9 @@ func noteCodexSandbox(j *job) {
 // codexPrefixes returns how the command lines start that get an allow rule. Such a rule takes a command
 // out of the sandbox, and one that stays inside needs no prompt, so a sandbox with a network gets none unasked.
 func codexPrefixes(j *job) []string {
-	counting, home := codexSandboxFiles(j)
-	getsState := home != nil || j.canWrite(counting, xdg.StateDir())
-	if codexOnline(j) && getsState && !j.AllowAll {
+	configs := codexTargetConfigs(j)
+	_, home := codexSandboxFiles(j)
+	if own := configs[len(configs)-1:]; home != nil && isOnline(own) && !j.AllowAll {
 		return nil
 	}
 	return j.prefixes()

@@ -10,7 +10,8 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/settings"
-	"github.com/safegh/safegh/internal/printable"
+	"github.com/safegh/safegh/internal/hookline"
+	"github.com/safegh/safegh/internal/program"
 )
 
 // A handler is an entry that runs a command. Each agent knows some of the fields.
@@ -52,7 +53,7 @@ func (e *entries) add(j *job, f *settings.File) {
 	}
 	covered := map[string]bool{}
 	for _, r := range e.find(j, f) {
-		e.point(f, r, j.hookCommand(r.args...))
+		e.point(j, f, r)
 		if j.isBeforeTool(r.event) {
 			e.failClosed(f, r)
 		}
@@ -69,12 +70,16 @@ func (e *entries) add(j *job, f *settings.File) {
 	}
 }
 
-// point makes an entry run words, in the form that it has.
-func (e *entries) point(f *settings.File, r registration, words []string) {
+// point makes an entry run the target's hook, in the form that it has. A checkout's needs a shell.
+func (e *entries) point(j *job, f *settings.File, r registration) {
+	if j.Project && f.Get(r.path.To("args")...) != nil {
+		f.Remove(r.path.To("args"))
+	}
 	if f.Get(r.path.To("args")...) == nil {
-		f.Set(r.path.To(e.commandKey()), printable.Command(words...))
+		f.Set(r.path.To(e.commandKey()), j.hookLine(r.event, r.args...))
 		return
 	}
+	words := j.hookCommand(r.args...)
 	f.Set(r.path.To(e.commandKey()), words[0])
 	if !slices.Equal(r.words[1:], words[1:]) {
 		f.Set(r.path.To("args"), words[1:])
@@ -96,19 +101,19 @@ func (e *entries) failClosed(f *settings.File, r registration) {
 }
 
 func (e *entries) entry(j *job, name string) any {
-	h, words := e.handler, j.hookCommand(j.Name)
+	h, args := e.handler, []string{j.Name}
 	if !j.isBeforeTool(name) {
 		// Only a tool call is blocked on a failure. The name tells the hook so even if it cannot read the event.
 		h.OnFailure, h.SnakeFailClosed, h.CamelFailClosed = "", false, false
-		words = append(words, name)
+		args = append(args, name)
 	}
 	if e.endTimeout > 0 && slices.Contains(j.Events[event.SessionEnd], name) {
 		h.Timeout = e.endTimeout
 	}
 	if e.inBash {
-		h.Bash = printable.Command(words...)
+		h.Bash = j.hookLine(name, args...)
 	} else {
-		h.Command = printable.Command(words...)
+		h.Command = j.hookLine(name, args...)
 	}
 	if e.grouped {
 		return object{"hooks": []handler{h}}
@@ -139,8 +144,7 @@ func (e *entries) find(j *job, f *settings.File) []registration {
 				if h["args"] != nil {
 					r.words = h.Texts(e.commandKey(), "args")
 				} else {
-					r.words, _ = shlex.Split(r.line) // what does not split is not ours
-					r.viaSh = !e.noShell
+					r.words, r.viaSh = wordsOf(r.line), !e.noShell
 				}
 				r.partial = j.isBeforeTool(name) && !e.matchesAll(element.Text("matcher"))
 				if r.args = j.hookArguments(r.words, name); r.args != nil {
@@ -150,6 +154,15 @@ func (e *entries) find(j *job, f *settings.File) []registration {
 		}
 	}
 	return found
+}
+
+// wordsOf returns the program that line runs, and its arguments.
+func wordsOf(line string) []string {
+	if args := hookline.Arguments(line); args != nil {
+		return hookCommand(program.Hook, args...)
+	}
+	words, _ := shlex.Split(line) // what does not split is not ours
+	return words
 }
 
 func (e *entries) matchesAll(matcher string) bool {

@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/settings"
@@ -33,7 +34,7 @@ func geminiList(name string) ruleList {
 }
 
 // addGeminiContext adds AGENTS.md to the files that Gemini reads. A project's list
-// replaces the user's, so a new one starts with the names that were in force.
+// replaces the user's, so a new one starts with the default name.
 func addGeminiContext(j *job) {
 	f, path := j.hookFile(), settings.Path{"context", "fileName"}
 	names := func(f *settings.File) []string { return object{"names": f.Get(path...)}.Texts("names") }
@@ -42,10 +43,10 @@ func addGeminiContext(j *job) {
 		return
 	}
 	if wanted == nil {
-		wanted = names(j.userFile(j.UserFiles[0]))
-	}
-	if wanted == nil {
 		wanted = []string{"GEMINI.md"}
+		if own := names(j.userFile(j.UserFiles[0])); own != nil {
+			j.note("The checkout's %s takes the place of yours, which lists %s.", path, strings.Join(own, ", "))
+		}
 	}
 	f.Enlist(path)
 	for _, name := range append(wanted, "AGENTS.md") {

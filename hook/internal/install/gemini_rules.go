@@ -13,13 +13,13 @@ import (
 )
 
 func allowGemini(j *job) {
+	if j.Project { // where a twin that allows could outrank a colleague's policy
+		j.note("Gemini CLI ignores a project's policies, so the allow rules come only with: safegh install gemini")
+		return
+	}
 	rules := geminiRules(j)
 	if !slices.ContainsFunc(rules, geminiRule.restrictsSafegh) { // this list outranks most policies
 		j.twinList(geminiList("allowed").allowing())
-	}
-	if j.Project {
-		j.note("Gemini CLI ignores a project's policies, so the allow rules come only with: safegh install gemini")
-		return
 	}
 	f := j.userFile("policies/safegh.toml")
 	// The lowest priority is above Gemini CLI's defaults, and leaves the user's own rules in force.

@@ -18,6 +18,7 @@ import (
 	"github.com/safegh/safegh/hook/internal/loose"
 	"github.com/safegh/safegh/hook/internal/settings"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/hookline"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/program"
 )
@@ -78,6 +79,9 @@ func (j *job) try(ctx context.Context, r registration) error {
 	// Anyone can ship a checkout's settings, and doctor runs without a prompt.
 	isOwn := slices.Contains([]string{j.Program, cmp.Or(j.Hook, j.Program), "safegh", program.Hook}, r.words[0])
 	isPlain := !r.viaSh || r.line == printable.Command(r.words...)
+	if args := hookline.Arguments(r.line); args != nil { // the rest of the line is the checkout's, and is not run
+		r.line, r.viaSh, isPlain = hookline.Launcher(args...), true, true
+	}
 	if j.Project && (!isOwn || !isPlain) {
 		return fmt.Errorf("the checkout registers another program than this safegh, so it was not run: %s", r.line)
 	}

@@ -53,20 +53,34 @@ func Install(ctx context.Context, opts Options) ([]Report, error) {
 		return nil, fmt.Errorf("--contain: %w. %s", err, RunnerFix)
 	}
 	var parts []part
+	var notes []string
+	if len(opts.Agents) == 0 {
+		chosen, notes = unnamedAgents(target)
+	}
 	for _, a := range chosen {
-		if len(opts.Agents) > 0 || a.Present() {
-			parts = append(parts, part{a.Title(), a.Name, a.Install})
-		}
+		parts = append(parts, part{a.Title(), a.Name, a.Install})
 	}
 	none := fmt.Errorf("%w, by its settings folder or on PATH; one can be named: %s",
 		ErrNoAgent, strings.Join(agents.Names(), ", "))
 	found := len(parts) > 0
-	if opts.Project {
+	target.NoRulebook = opts.NoRulebook
+	switch {
+	case !opts.Project:
+	case opts.NoRulebook && rulebook.Present(target.Checkout):
+		parts = append(parts, rulebookPart(rulebook.Remove))
+	case opts.NoRulebook:
+	case DeclinesRulebook(target):
+		target.NoRulebook, notes = true, append(notes, rulebookDeclined)
+	default:
 		parts = append(parts, rulebookPart(rulebook.Write))
-	} else if !found {
+	}
+	if len(parts) == 0 {
 		return nil, none
 	}
 	reports, err := carryOut(ctx, parts, target, opts.DryRun)
+	if len(notes) > 0 && err == nil {
+		reports = append(reports, Report{Notes: notes})
+	}
 	if !found && err == nil {
 		reports = append(reports, Report{Notes: []string{"No hook is registered, since " + none.Error()}})
 	}

@@ -30,13 +30,17 @@ func (j *job) addLink() {
 	if j.setup.link == nil {
 		return
 	}
+	if j.Project && j.setup.unlinkProject != nil {
+		j.setup.unlinkProject(j)
+		if j.NoLink || ghlink.For(j.Name, "") == ghlink.Unmade {
+			j.note("Only your own settings decide whether the gh link is on its PATH, by: safegh install %s", j.Name)
+		}
+		return
+	}
 	script := j.linkScript()
 	before := ghlink.In(script.Text())
 	if j.NoLink || before == ghlink.Declined {
 		script.SetBlock("# %s", ghlink.DeclinedScript)
-		if j.Project && ghlink.For(j.Name, "") == ghlink.Wanted {
-			j.setup.link(j, script.Path) // or the agent would run the user's script here
-		}
 		return
 	}
 	if ghlink.For(j.Name, "") == ghlink.Declined { // for every project too
@@ -46,7 +50,7 @@ func (j *job) addLink() {
 		j.note("The gh that its scripts run is not checked: %s.", obstacle)
 		return
 	}
-	script.SetBlock("# %s", ghlink.WantedScript(j.Name, j.Project))
+	script.SetBlock("# %s", ghlink.WantedScript())
 	if before == ghlink.Unmade {
 		j.note("A link to safegh goes first on its shell's PATH as gh, which checks scripts too. --no-link leaves it out.")
 	}

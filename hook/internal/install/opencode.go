@@ -40,6 +40,8 @@ type pluginConfig struct {
 	Program string   `json:"program"`
 	Timeout int      `json:"timeout"`
 	Events  []string `json:"events"`
+	// Lines is set in a checkout, and holds the shell line for each event.
+	Lines map[string]string `json:"lines,omitempty"`
 }
 
 const (
@@ -68,7 +70,11 @@ const pluginHeading = "// Runs `safegh hook opencode` before every tool call.\n"
 
 func (c pluginConfig) source() string {
 	source := strings.Replace(pluginSource, pluginConfigBlank, string(loose.Marshal(c)), 1)
-	if filepath.Base(c.Program) == program.Hook {
+	switch {
+	case c.Lines != nil:
+		const byProgram, byShell = `config.program, ["hook", "opencode", name]`, `"/bin/sh", ["-c", config.lines[name]]`
+		source = strings.Replace(source, byProgram, byShell, 1)
+	case filepath.Base(c.Program) == program.Hook:
 		source = strings.Replace(source, `["hook", `, `[`, 1)
 	}
 	return pluginHeading + source
@@ -82,6 +88,12 @@ func (p plugin) add(j *job, f *settings.File) {
 		f.Refuse(errors.New("safegh did not write this plugin; it can be installed once the file has another name"))
 	}
 	config := pluginConfig{Program: cmp.Or(j.Hook, j.Program), Timeout: timeoutSeconds * 1000, Events: j.eventNames()}
+	if j.Project {
+		config.Program, config.Lines = "safegh", map[string]string{}
+		for _, name := range config.Events {
+			config.Lines[name] = j.hookLine(name, j.Name, name)
+		}
+	}
 	f.SetBlock("// %s", config.source())
 }
 
@@ -95,7 +107,8 @@ func (plugin) find(j *job, f *settings.File) []registration {
 	for _, name := range config.Events {
 		words := hookCommand(config.Program, j.Name, name)
 		found = append(found, registration{
-			event: name, words: words, line: printable.Command(words...),
+			event: name, words: words, line: cmp.Or(config.Lines[name], printable.Command(words...)),
+			viaSh:   config.Lines != nil,
 			partial: !strings.Contains(f.Block(), config.source()) && !config.isFirstPlugin(f.Block()),
 		})
 	}

@@ -25,12 +25,11 @@ func shellRules() settings.Path { return settings.Path{"permission", "bash"} }
 func allowOpenCode(j *job) {
 	layers := j.layers(openCodeConfigs, nil)
 	if j.Project {
-		layers = j.layers(openCodeConfigs, openCodeConfigs)
+		layers = j.layers(nil, openCodeConfigs)
 	}
-	editable := layers[len(layers)-len(openCodeConfigs):]
 	decider, action := shellDefault(layers)
 	allowsAll := decider == nil || action == allowAction
-	for _, f := range editable {
+	for _, f := range layers {
 		restrictedEarlier := slices.ContainsFunc(layers[:slices.Index(layers, f)], func(earlier *settings.File) bool {
 			_, found := restrictionOnSafegh(earlier)
 			return found
@@ -51,7 +50,7 @@ func allowOpenCode(j *job) {
 		return
 	}
 
-	f := fileForAllowRules(editable, decider)
+	f := fileForAllowRules(layers, decider)
 	for _, earlier := range layers[:slices.Index(layers, f)] {
 		if pattern, found := restrictionOnSafegh(earlier); found {
 			j.note("%s has its own rule for %q, which rules in %s would override, so none was added.",
@@ -60,6 +59,11 @@ func allowOpenCode(j *job) {
 		}
 	}
 	addAllowRules(f, j.prefixes())
+	for _, own := range j.layers(openCodeConfigs, nil) {
+		if pattern, found := restrictionOnSafegh(own); found && j.Project {
+			j.note("%s has its own rule for %q, which the rules in %s can override here.", own.Path, pattern, f.Path)
+		}
+	}
 }
 
 // shellDefault returns what happens to a command that no narrower rule matches, and the file that says so, or nil.

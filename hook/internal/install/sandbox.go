@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/settings"
@@ -43,6 +44,10 @@ func (j *job) openSandbox() {
 	if box == nil {
 		return
 	}
+	if j.Project {
+		j.openProjectSandbox()
+		return
+	}
 	if exposed := j.trustedIn(state); len(exposed) > 0 {
 		j.note("Its sandbox is not opened to %s, since that holds %s.", state, exposed[0])
 		return
@@ -53,6 +58,32 @@ func (j *job) openSandbox() {
 		if home.Err() == nil {
 			j.note("Its sandbox may write safegh's state: %s is in %s.", state, box.key)
 		}
+	}
+	if box.more != nil {
+		box.more(j)
+	}
+}
+
+// usualState is the state folder of every user who has not moved it. The agents expand the tilde.
+const usualState = "~/.local/state/safegh"
+
+// openProjectSandbox is openSandbox for a checkout, where the usual folder takes the place of one machine's.
+func (j *job) openProjectSandbox() {
+	box, state := j.setup.sandbox, xdg.StateDir()
+	counting, home := box.files(j)
+	if home != nil {
+		roots := object{"list": home.Get(box.key...)}.Texts("list")
+		for i, root := range slices.Backward(roots) {
+			isOneMachines := root == state || strings.HasSuffix(root, usualState[1:])
+			if filepath.IsAbs(root) && isOneMachines && home.Get(box.key.To(i)...) == root {
+				home.Remove(box.key.To(i))
+			}
+		}
+		home.Include(box.key, usualState)
+	}
+	if home != nil && !j.canWrite(counting, state) {
+		j.note("Its sandbox may write %s, but your state folder is %s. Add that to %s in settings of your own.",
+			usualState, state, box.key)
 	}
 	if box.more != nil {
 		box.more(j)
@@ -115,6 +146,8 @@ func (j *job) sandboxFaults() (faults []Obstacle, inUse bool) {
 	case !writes:
 		if home == nil { // the checkout takes the user's list
 			home, command = counting[0], "Run: safegh install "+j.Name
+		} else if j.Project && state != agents.Absolute("", usualState) {
+			command = "Add it there, or in settings of your own that count in this checkout."
 		}
 		problem := fmt.Sprintf("safegh cannot write in its sandbox, since %s in %s lacks %s", box.key, home.Path, state)
 		faults = append(faults, Obstacle{problem, command})

@@ -78,47 +78,36 @@ func (j *job) addRules() {
 	}
 }
 
-// twinList puts each twin beside its original. A checkout's rules never reach the
-// user's files, since anyone can ship them, but the user's hold in a project too.
+// twinList puts each twin beside its original. A checkout's rules never reach the user's
+// files, since anyone can ship them, and the user's never reach the checkout's, which are committed.
 func (j *job) twinList(list ruleList) {
 	if list.allows {
 		j.twinAllowList(list)
 		return
 	}
-	user, project := j.layers(list.user, nil), []*settings.File(nil)
-	if j.Project {
-		if project = j.layers(nil, list.project); len(project) == 0 {
-			return
-		}
-	}
-	patterns := list.patterns
-	layers := slices.Concat(user, project)
-	for _, source := range layers {
-		home := source
-		if j.Project && slices.Contains(user, source) {
-			at := slices.IndexFunc(project, func(f *settings.File) bool { return f.Text() != "" })
-			if at < 0 { // so the project has no allow rule either
-				continue
-			}
-			home = project[at]
-		}
-		for _, pattern := range patterns(source) {
+	files := j.listFiles(list)
+	for i, f := range files {
+		for _, pattern := range list.patterns(f) {
 			twin, ok := twinOf(pattern, list.tools...)
-			if ok && !slices.ContainsFunc(layers, func(f *settings.File) bool { return slices.Contains(patterns(f), twin) }) {
-				home.Include(list.path, twin)
-				j.twinned(source, twin+" in "+list.path.String())
+			hasTwin := func(f *settings.File) bool { return slices.Contains(list.patterns(f), twin) }
+			if ok && !slices.ContainsFunc(files[:i+1], hasTwin) {
+				f.Include(list.path, twin)
+				j.twinned(f, twin+" in "+list.path.String())
 			}
 		}
 	}
 }
 
+func (j *job) listFiles(list ruleList) []*settings.File {
+	if j.Project {
+		return j.layers(nil, list.project)
+	}
+	return j.layers(list.user, nil)
+}
+
 // twinAllowList keeps each twin in the file of its original, and for no longer, so that it allows no more than that.
 func (j *job) twinAllowList(list ruleList) {
-	files := j.layers(list.user, nil)
-	if j.Project {
-		files = j.layers(nil, list.project)
-	}
-	for _, f := range files {
+	for _, f := range j.listFiles(list) {
 		f.DropOrphans(list.path)
 		for _, pattern := range list.patterns(f) {
 			if twin, ok := allowingTwinOf(pattern, list.tools...); ok && !slices.Contains(list.patterns(f), twin) {
@@ -147,8 +136,7 @@ func (j *job) ruleFiles(dir, ext string) (files []*settings.File) {
 	return files
 }
 
-// MissingTwins returns those that an install would add: the user's, unless the
-// hook is only in the checkout, and the checkout's.
+// MissingTwins returns those that an install would add: the user's and the checkout's.
 func (a Agent) MissingTwins(t Target) []Twin {
 	wouldAdd := func(project bool) []Twin {
 		t.Project = project
@@ -162,10 +150,10 @@ func (a Agent) MissingTwins(t Target) []Twin {
 		j.addRules()
 		return j.twins
 	}
-	if !slices.ContainsFunc(a.Installations(t), func(in Installation) bool { return !in.Project }) {
-		return wouldAdd(true)
-	}
 	user := wouldAdd(false)
+	if !slices.ContainsFunc(a.Installations(t), func(in Installation) bool { return !in.Project }) {
+		user = slices.DeleteFunc(user, func(twin Twin) bool { return twin.Allows }) // they are not worth an install
+	}
 	return append(user, without(wouldAdd(true), user)...)
 }
 
@@ -176,19 +164,18 @@ func without(twins, others []Twin) []Twin {
 	})
 }
 
-// noteTwins says which were added, and which of the checkout's restrictions this install leaves.
+// noteTwins says which were added, and which restrictions at the other level this install leaves.
 func (j *job) noteTwins() {
 	for _, twin := range j.twins {
 		j.note("A rule for gh in %s now holds for safegh too: %s", twin.Source, twin.Rule)
 	}
-	if j.Project {
-		return
+	command := "safegh install " + j.Name
+	if !j.Project {
+		command += " --project"
 	}
 	for _, twin := range without(j.MissingTwins(j.Target), j.twins) {
-		if twin.Allows {
-			continue
+		if !twin.Allows && twin.Project != j.Project {
+			j.note("A rule for gh in %s does not hold for safegh. This adds %s: %s", twin.Source, twin.Rule, command)
 		}
-		j.note("A rule for gh in %s does not hold for safegh. This adds %s: safegh install %s --project", twin.Source,
-			twin.Rule, j.Name)
 	}
 }

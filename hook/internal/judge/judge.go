@@ -33,7 +33,7 @@ type Decider func(context.Context, event.Event) (d *decision.Decision, decided b
 // A reply is what came of an event.
 type reply struct {
 	decision *decision.Decision
-	// handedOver is set if safegh has judged and recorded the event. Then stdout is its answer.
+	// handedOver is set if safegh, or another entry, judges and records the event. Then stdout is the answer.
 	handedOver bool
 	stdout     []byte
 }
@@ -57,6 +57,9 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 			return reply{}, fmt.Errorf("the event cannot be read: %w", err)
 		}
 		e := exchange.Event
+		if judgedElsewhere(agent, e, payload) {
+			return reply{handedOver: true, stdout: exchange.Answer(nil)}, nil
+		}
 		if e.Session == agents.DoctorSession {
 			e.Channel = "" // so that it is not counted
 		}

@@ -75,9 +75,15 @@ func Write(plan *settings.Plan, checkout string) (notes []string) {
 	return notes
 }
 
-// Remove takes it out.
-func Remove(plan *settings.Plan, checkout string) (notes []string) {
-	b := open(plan, checkout)
+// Present reports whether the checkout has any part of it.
+func Present(checkout string) bool {
+	return slices.ContainsFunc(open(new(settings.Plan), checkout).files(), func(f *settings.File) bool {
+		return f.Block() != "" || f.Err() != nil
+	})
+}
+
+// files returns all that can hold a part of it.
+func (b book) files() []*settings.File {
 	files := []*settings.File{b.file(rulesFile)}
 	for _, name := range claudeFiles {
 		files = append(files, b.file(name))
@@ -85,9 +91,15 @@ func Remove(plan *settings.Plan, checkout string) (notes []string) {
 	for _, d := range documents {
 		files = append(files, b.file(d.name))
 	}
+	return files
+}
+
+// Remove takes it out.
+func Remove(plan *settings.Plan, checkout string) (notes []string) {
+	b := open(plan, checkout)
 	// A clone has the blocks, and no receipt.
 	paths := b.plan.Recorded()
-	for _, f := range files {
+	for _, f := range b.files() {
 		if b.name(f) != f.Path && f.Block() != "" && !slices.Contains(paths, f.Path) {
 			paths = append(paths, f.Path)
 		}

@@ -104,6 +104,9 @@ func newline(text string) string {
 	return "\n"
 }
 
+// Assume has Undo treat a file that somebody else's safegh wrote as if it had got the additions of model.
+func (f *File) Assume(model *File) { f.record = record{Created: true, Added: model.record.Added} }
+
 // Undo takes back what the receipt says was added, and any block. It first
 // calls remove, if that is not nil, for what the caller can recognise by itself.
 // A file that is still as safegh left it gets its original bytes back.

@@ -32,6 +32,7 @@ type Plan struct {
 	files   []*File
 
 	root, shelf string // see Shelve
+	blank       bool   // see Blank
 }
 
 // A Change is what a plan does to one file.
@@ -58,6 +59,9 @@ func NewPlan(name string) (*Plan, error) {
 	return &Plan{receipt: r}, err
 }
 
+// Blank returns a plan to which every file is absent. It shows what edits add, and is not to be applied.
+func Blank() *Plan { return &Plan{blank: true} }
+
 // File returns the file at path as the plan has it so far. It need not exist.
 func (p *Plan) File(path string) *File {
 	for _, f := range p.files {
@@ -65,7 +69,10 @@ func (p *Plan) File(path string) *File {
 			return f
 		}
 	}
-	f := read(path, p.receipt.Files[path])
+	f := &File{Path: path}
+	if !p.blank {
+		f = read(path, p.receipt.Files[path])
+	}
 	f.backupPath = p.backupPath(path)
 	p.files = append(p.files, f)
 	return f
