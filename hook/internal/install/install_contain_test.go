@@ -36,7 +36,6 @@ func TestContainKeepsTheUsersPrefixAndUninstallPutsItBack(t *testing.T) {
 		{name: "in the environment", files: files{user: `{"z":1}`}, variable: own, in: user, got: via},
 		{name: "from inside a contained session", files: files{user: `{"z":1}`}, variable: "/old/safegh-run" + via, in: user, got: via},
 		{name: "the checkout's is not the user's", files: files{user: `{"z":1}`, project: prefixSetting(own)}, variable: own, in: user, got: " -c"},
-		{name: "the user's, in a project", files: files{user: prefixSetting(own), project: `{"z":1}`}, flag: " --project", in: project, got: via},
 		{name: "a local one", files: files{local: prefixSetting(own)}, flag: " --project", in: local, got: via},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -147,19 +147,11 @@ func TestCodexRunsTheScriptUnlessBashEnvIsTaken(t *testing.T) {
 	}
 }
 
-func TestNoLinkAtEitherLevelHoldsForCodexInAProject(t *testing.T) {
-	const inCodex = `[[ $(cat .codex/config.toml ~/.codex/config.toml) =~ BASH_ENV\ =\ \"([^\"]*) ]]; ` + // the project's wins
-		`BASH_ENV=${BASH_REMATCH[1]} bash -uc 'command -v gh' #`
+func TestOnlyTheUsersInstallLinksCodex(t *testing.T) {
 	m := scenario.WithoutAgents(t)
-	m.Must("safegh install codex --project")
-	expectLink(m, inCodex, true)
-	m.Must("safegh install codex --no-link")
-	expectLink(m, inCodex, false)
-	m.Must("safegh uninstall codex")
-	expectLink(m, inCodex, true)
-
-	m.Must("safegh uninstall --project && safegh install codex && safegh install codex --project --no-link")
-	expectLink(m, inCodex, false)
+	scenario.ExpectText(t, m.Must("safegh install codex --project && [ ! -e .codex/config.toml ]"), "by: safegh install codex")
+	m.Must("safegh install codex")
+	expectLink(m, `[[ $(cat ~/.codex/config.toml) =~ BASH_ENV\ =\ \"([^\"]*) ]]; BASH_ENV=${BASH_REMATCH[1]} bash -uc 'command -v gh' #`, true)
 }
 
 func TestEverydayWorkGoesOnWithTheLink(t *testing.T) {

@@ -104,9 +104,9 @@ func TestDoctorFindsALaterRuleForGhAndItsFixWorks(t *testing.T) {
 	for _, c := range []struct{ install, file, text, fix, result, twin string }{
 		{"claude", ".claude/settings.json", sandbox, "claude --project", "", `"safegh *"`},
 		{"claude", ".claude/settings.local.json", sandbox, "claude --project", "", `"safegh *"`},
-		{"claude --project", "~/.claude/settings.json", sandbox, "claude --project", ".claude/settings.json", `"safegh *"`},
+		{"claude --project", "~/.claude/settings.json", sandbox, "claude", "", `"safegh *"`},
 		{"codex", "~/.codex/rules/a.rules", forbid, "codex", "~/.codex/rules/safegh.rules", "forbidden"},
-		{"codex --project", "~/.codex/rules/a.rules", forbid, "codex --project", ".codex/rules/safegh.rules", "forbidden"},
+		{"codex --project", "~/.codex/rules/a.rules", forbid, "codex", "~/.codex/rules/safegh.rules", "forbidden"},
 		{"opencode", "opencode.json", `{"permission":{"bash":{"gh *":"ask"}}}`, "opencode --project", "", `"safegh *": "ask"`},
 	} {
 		t.Run(c.install+" "+c.file, func(t *testing.T) {
@@ -114,7 +114,7 @@ func TestDoctorFindsALaterRuleForGhAndItsFixWorks(t *testing.T) {
 			m.Must("safegh install " + c.install)
 			m.Write(c.file, c.text)
 			scenario.ExpectText(t, m.Run("safegh doctor").Stdout, "does not hold for safegh", "Run: safegh install "+c.fix+"\n")
-			if c.install != c.fix { // a checkout's rule never becomes the user's
+			if c.install != c.fix { // a checkout's rule never becomes the user's, nor the reverse
 				scenario.ExpectText(t, m.Must("safegh install "+c.install), "nothing to change", "safegh install "+c.fix)
 			}
 			m.Must("safegh install " + c.fix)
@@ -139,13 +139,14 @@ func TestOpenCodesLaterDenialReplacesSafeghsOwnRule(t *testing.T) {
 	scenario.ExpectText(t, homeFile(m, config), `{"*":"ask","gh *":"deny"}`)
 }
 
-func TestOpenCodesProjectDoesNotOverrideTheUsersWildcard(t *testing.T) {
-	for pattern, added := range map[string]bool{"* --repo *": false, "s*": false, "gh pr *": false, "rm *": true} {
+func TestOpenCodesProjectNamesTheUsersRuleThatItCanOverride(t *testing.T) {
+	for pattern, named := range map[string]bool{"* --repo *": true, "s*": true, "gh pr *": true, "rm *": false} {
 		t.Run(pattern, func(t *testing.T) {
 			m := scenario.WithoutAgents(t)
 			m.Write("~/.config/opencode/opencode.json", `{"permission":{"bash":{"*":"ask","`+pattern+`":"deny"}}}`)
-			if r := m.Run("safegh install opencode --project && [ -e opencode.json ]"); (r.Code == 0) != added || strings.Contains(r.Stdout, "would override") == added {
-				t.Errorf("under a denial of %q, want rules added: %t\n%s", pattern, added, r)
+			m.Write("opencode.json", `{"permission":{"bash":"ask"}}`)
+			if out := m.Must("safegh install opencode --project"); strings.Contains(out, "can override") != named {
+				t.Errorf("under a denial of %q, want it named: %t\n%s", pattern, named, out)
 			}
 		})
 	}

@@ -32,7 +32,7 @@ echo "left $!"`
 		{name: "no prefix before"},
 		{name: "a prefix in the settings", inSettings: true},
 		{name: "a prefix in the environment", inShell: true},
-		{name: "a project's prefix around the user's", inSettings: true, flags: []string{"--project"}},
+		{name: "a project's prefix", flags: []string{"--project"}},
 	} {
 		t.Run(a.name+" with "+c.name, func(t *testing.T) {
 			m, model := newMachine(t, a), startModel(t, a, "job", rawComment, reply)
