@@ -35,7 +35,18 @@ func (a *app) serveCommand() *cobra.Command {
 		Long: `Serve GitHub's API and git on a unix socket, a network address or both, through the
 same gate, with this user's token, policy and journal. Run it as another user than the
 agent, or outside its container. The socket's owner, group and mode decide who may
-connect. The address speaks TLS, and takes only the keys of "safegh serve client add".`,
+connect. The address speaks TLS, and takes only the keys of "safegh serve client add".
+
+The address is also an HTTPS proxy to GitHub's hosts and no others, for a client that
+has no safegh. With the parts of its key, safegh1:NAME:SECRET:PIN, curl's --config is:
+
+  proxy = "https://NAME:SECRET@HOST:PORT"
+  proxy-pinnedpubkey = "sha256//PIN"
+  proxy-insecure
+  proxytunnel
+
+The pin stands in for the proxy's certificate. The authority to trust for GitHub's
+hosts (--cacert) is then at http://safegh.invalid/authority.pem.`,
 		Example: `  safegh serve --socket /run/safegh/agent.sock --group agents --allow 'acme/*'
   safegh serve --listen 127.0.0.1:7443 --allow 'acme/*'`,
 		Args: usage(cobra.NoArgs),
@@ -91,7 +102,7 @@ func (a *app) serve(cmd *cobra.Command, opts serveOptions) error {
 		listeners = append(listeners, local)
 	}
 	if opts.address != "" {
-		network, err := remote.Listen(ctx, opts.address)
+		network, err := remote.Listen(ctx, opts.address, broker.(remote.Hosts))
 		if err != nil {
 			return fmt.Errorf("--listen: %w", err)
 		}

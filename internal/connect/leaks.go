@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,10 +104,20 @@ func holdsLogin(path string) bool {
 	})
 }
 
+// isElsewhere reports whether this user's broker is at another address than loopback.
+func isElsewhere() bool {
+	link, overNetwork := Link()
+	host, _, _ := net.SplitHostPort(link.Address) // it has been dialled
+	return overNetwork && host != "localhost" && !net.ParseIP(host).IsLoopback()
+}
+
 // isVisible reports whether the broker is a process of this container or machine. Only Linux has containers.
 func isVisible(pid int) bool {
 	command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-	return runtime.GOOS != "linux" || bytes.Contains(command, []byte("\x00serve\x00"))
+	if runtime.GOOS != "linux" {
+		return !isElsewhere()
+	}
+	return bytes.Contains(command, []byte("\x00serve\x00"))
 }
 
 func holdsToken(text string) bool { return secrets.Find(text) == "a GitHub token" }

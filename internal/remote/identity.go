@@ -22,7 +22,7 @@ type storedIdentity struct {
 
 // identity returns the broker's certificate. Clients pin its key, so its names and dates do not matter.
 func identity(ctx context.Context) (tls.Certificate, error) {
-	key, err := identityKey(ctx)
+	key, err := IdentityKey(ctx)
 	if err != nil {
 		return tls.Certificate{}, fmt.Errorf("the broker's identity: %w", err)
 	}
@@ -38,8 +38,8 @@ func identity(ctx context.Context) (tls.Certificate, error) {
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key, Leaf: leaf}, err
 }
 
-// identityKey makes the key on first use, and never replaces it.
-func identityKey(ctx context.Context) (*ecdsa.PrivateKey, error) {
+// IdentityKey returns the broker's private key. It is made on first use, and never replaced.
+func IdentityKey(ctx context.Context) (*ecdsa.PrivateKey, error) {
 	held, err := lockBrokerDir(ctx)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,8 @@
 // a [Key], [Listen] admits those who bring one, and a [Link] is the client's end.
 //
 // A connection is TLS to the broker's own public key, and then a proxy's CONNECT with the
-// client's name and secret. What follows is the HTTP of the broker's socket.
+// client's name and secret. What follows is the HTTP of the broker's socket: plain if
+// the client asked for [InfoHost], and inside TLS again if it asked for one of GitHub's hosts.
 package remote
 
 import (

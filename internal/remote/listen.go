@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -17,10 +18,17 @@ import (
 // plainTarget is what a client asks for in order to speak as on the broker's socket.
 const plainTarget = InfoHost + ":80"
 
+// Hosts says which hosts a broker answers for as an HTTPS proxy.
+type Hosts interface {
+	// Certificate returns the one to show for host, or why the host is refused.
+	Certificate(host string) (*tls.Certificate, error)
+}
+
 // A listener hands out only the connections of clients that have shown their secret.
 type listener struct {
 	net.Listener
 	tls      *tls.Config
+	hosts    Hosts
 	lobby    lobby
 	admitted chan net.Conn
 	closed   <-chan struct{}
@@ -28,7 +36,7 @@ type listener struct {
 }
 
 // Listen listens on a TCP address. Each connection that it accepts is a [socket.Named].
-func Listen(ctx context.Context, address string) (net.Listener, error) {
+func Listen(ctx context.Context, address string, hosts Hosts) (net.Listener, error) {
 	certificate, err := identity(ctx)
 	if err != nil {
 		return nil, err
@@ -39,7 +47,7 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	l := &listener{
-		Listener: tcp, admitted: make(chan net.Conn), closed: ctx.Done(), cancel: cancel,
+		Listener: tcp, hosts: hosts, admitted: make(chan net.Conn), closed: ctx.Done(), cancel: cancel,
 		tls: &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13},
 	}
 	go l.receive()
@@ -109,14 +117,36 @@ func (l *listener) greet(raw net.Conn) *admitted {
 	case req.Method != http.MethodConnect:
 		refuse(secure, http.StatusMethodNotAllowed, "this broker takes only CONNECT")
 		return nil
-	case req.Host != plainTarget:
-		refuse(secure, http.StatusForbidden, "this broker carries nothing to other hosts or ports")
+	}
+	inner, err := l.innerTLS(req.Host)
+	if err != nil {
+		refuse(secure, http.StatusForbidden, err.Error())
 		return nil
 	}
 	if _, err := io.WriteString(secure, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
 		return nil
 	}
-	return &admitted{Conn: withReadAhead(secure, header), raw: raw, name: name, secret: secret}
+	conn := withReadAhead(secure, header)
+	if inner != nil {
+		conn = tls.Server(conn, inner)
+	}
+	return &admitted{Conn: conn, raw: raw, name: name, secret: secret}
+}
+
+// innerTLS returns how to speak on a connection to target, which is nil for plain HTTP.
+func (l *listener) innerTLS(target string) (*tls.Config, error) {
+	if target == plainTarget {
+		return nil, nil
+	}
+	host, isHTTPS := strings.CutSuffix(target, ":443")
+	if !isHTTPS {
+		return nil, errors.New("this broker carries nothing to other ports than 443")
+	}
+	certificate, err := l.hosts.Certificate(host)
+	if err != nil {
+		return nil, err
+	}
+	return &tls.Config{Certificates: []tls.Certificate{*certificate}}, nil
 }
 
 func refuse(conn io.Writer, status int, why string) {

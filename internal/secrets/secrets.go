@@ -44,6 +44,7 @@ var formats = []*format{
 		pattern:  `(?i:aws_secret_access_key)["']?\s*[=:]\s*["']?[A-Za-z0-9/+]{40}`,
 		midWord:  true,
 	},
+	{kind: "a key to a safegh broker", prefixes: []string{"safegh1:"}, pattern: `safegh1:[\w.-]+:[A-Z2-7]{26,}`},
 	{kind: "a GitLab token", prefixes: []string{"glpat-"}, pattern: `glpat-[\w-]{20,}`},
 	{kind: "an npm token", prefixes: []string{"npm_"}, pattern: `npm_[A-Za-z0-9]{36,}`},
 	{kind: "a PyPI token", prefixes: []string{"pypi-AgE"}, pattern: `pypi-AgE[\w-]{50,}`},

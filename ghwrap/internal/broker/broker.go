@@ -15,12 +15,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cli/go-gh/v2/pkg/config"
 
 	"github.com/safegh/safegh/ghwrap/internal/gate"
 	"github.com/safegh/safegh/ghwrap/internal/harm"
+	"github.com/safegh/safegh/ghwrap/internal/tunnel"
 	"github.com/safegh/safegh/ghwrap/internal/undo/capture"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
@@ -50,6 +52,7 @@ type Broker struct {
 	tokens    map[login.Site]*login.Kept
 	redirects gate.Recent // addresses on storage hosts that GitHub has named
 	created   gate.Recent
+	authority func() (*tunnel.Authority, error)
 }
 
 // New returns a broker that holds this user's tokens.
@@ -62,6 +65,7 @@ func New(ctx context.Context, opts Options) (*Broker, error) {
 		redirects: gate.Recent{Lifetime: 10 * time.Minute},
 		created:   gate.Recent{Lifetime: time.Minute},
 	}
+	b.authority = sync.OnceValues(b.newAuthority)
 	for _, site := range login.Sites() {
 		if token, err := site.Keep(ctx); err == nil && token.Token() != connect.DummyToken {
 			b.sites = append(b.sites, site)
@@ -98,6 +102,10 @@ func (b *Broker) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	if id, ok := strings.CutPrefix(req.URL.Path, connect.LogPath); ok {
 		b.serveLogged(w, req, id)
+		return
+	}
+	if req.URL.Path == authorityPath {
+		b.serveAuthority(w)
 		return
 	}
 	if req.URL.Path == undoPath {

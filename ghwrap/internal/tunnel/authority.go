@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// The key is only ever in memory, so the authority ends with its process. This is the longest that may run.
+// The longest that a process may run: it does not renew its certificates.
 const lifetime = 365 * 24 * time.Hour
 
 // A client could ask for any number of subdomains.
@@ -35,7 +35,18 @@ func NewAuthority(hosts []string) (*Authority, error) {
 	if err != nil {
 		return nil, err
 	}
-	template := newTemplate("safegh, for one run")
+	return newAuthority(key, newTemplate("safegh, for one run"), hosts)
+}
+
+// LastingAuthority is [NewAuthority] for a key that is kept. A client that trusts
+// one of its certificates accepts what a later authority with that key issues.
+func LastingAuthority(key *ecdsa.PrivateKey, hosts []string) (*Authority, error) {
+	template := newTemplate("safegh, for one broker")
+	template.NotAfter = time.Now().Add(10 * lifetime)
+	return newAuthority(key, template, hosts)
+}
+
+func newAuthority(key *ecdsa.PrivateKey, template *x509.Certificate, hosts []string) (*Authority, error) {
 	template.IsCA, template.MaxPathLenZero, template.KeyUsage = true, true, x509.KeyUsageCertSign
 	limit(template, hosts)
 	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
@@ -83,8 +94,8 @@ func (a *Authority) PEM() []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: a.certificate.Raw})
 }
 
-// certificateFor returns one for host. It shares the authority's key, which saves making another.
-func (a *Authority) certificateFor(host string) (*tls.Certificate, error) {
+// CertificateFor returns one for host. It shares the authority's key, which saves making another.
+func (a *Authority) CertificateFor(host string) (*tls.Certificate, error) {
 	host = strings.ToLower(strings.TrimSuffix(host, "."))
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -13,7 +13,7 @@ func TestAnAuthorityVouchesOnlyForItsHosts(t *testing.T) {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(authority.PEM())
 	for host, trusted := range map[string]bool{"api.github.com": true, "github.com": true, "example.com": false, "notgithub.com": false, "127.0.0.1": false} {
-		issued, err := authority.certificateFor(host)
+		issued, err := authority.CertificateFor(host)
 		if err != nil {
 			t.Fatal(err)
 		}

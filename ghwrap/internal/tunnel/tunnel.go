@@ -99,7 +99,7 @@ func credentials(req *http.Request) (name, secret string) {
 }
 
 func (p *Proxy) open(w http.ResponseWriter, host string) {
-	certificate, err := p.config.Authority.certificateFor(host)
+	certificate, err := p.config.Authority.CertificateFor(host)
 	if err != nil {
 		http.Error(w, "safegh: "+err.Error(), http.StatusBadGateway)
 		return
