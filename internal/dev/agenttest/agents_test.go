@@ -39,6 +39,8 @@ func described(command string) object {
 	return object{"command": command, "description": "Answer the review"}
 }
 
+func commandOnly(command string) object { return object{"command": command} }
+
 var agents = []agent{
 	{
 		name: "claude", api: messages{}, shellTool: "Bash", shellInput: described,
@@ -116,4 +118,7 @@ var agents = []agent{
 		warns:    true,
 		stops:    "Permission denied",
 	},
+	pi,
+	grok,
+	kimi,
 }

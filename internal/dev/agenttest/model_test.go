@@ -41,10 +41,16 @@ type model struct {
 	agent agent
 
 	mu       sync.Mutex
-	commands []string
+	calls    []toolCall
 	onTurn   func()
 	results  []string
 	requests []request
+}
+
+// A toolCall is what the model asks for in one turn.
+type toolCall struct {
+	tool  string
+	input object
 }
 
 // A request is what an agent has sent for one turn.
@@ -54,7 +60,8 @@ type request struct {
 }
 
 func startModel(t *testing.T, a agent, commands ...string) *model {
-	m := &model{t: t, agent: a, commands: commands}
+	m := &model{t: t, agent: a}
+	m.Then(commands...)
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	m.URL = server.URL
@@ -70,9 +77,16 @@ func (m *model) Results() []string {
 
 // Then adds commands, for the next prompt.
 func (m *model) Then(commands ...string) {
+	for _, command := range commands {
+		m.ThenCall(toolCall{m.agent.shellTool, m.agent.shellInput(command)})
+	}
+}
+
+// ThenCall adds calls of any tool.
+func (m *model) ThenCall(calls ...toolCall) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.commands = append(m.commands, commands...)
+	m.calls = append(m.calls, calls...)
 }
 
 // OnTurn has do called while the agent waits for each command.
@@ -125,13 +139,13 @@ func (m *model) turn(r request, results []string) []object {
 	}
 	m.results = results
 	step := len(results)
-	if step >= len(m.commands) {
+	if step >= len(m.calls) {
 		return m.agent.api.say("Done.")
 	}
 	if m.onTurn != nil {
 		m.onTurn()
 	}
-	return m.agent.api.call(fmt.Sprint("call_", step), m.agent.shellTool, m.agent.shellInput(m.commands[step]))
+	return m.agent.api.call(fmt.Sprint("call_", step), m.calls[step].tool, m.calls[step].input)
 }
 
 // encode returns compact JSON with sorted keys, and no escapes that JSON does not need.

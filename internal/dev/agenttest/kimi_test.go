@@ -1,0 +1,28 @@
+//go:build agents
+
+package agenttest
+
+import "fmt"
+
+const kimiSettings = `default_model = "scripted"
+
+[providers.scripted]
+type = "openai"
+base_url = %q
+api_key = "unused"
+
+[models.scripted]
+provider = "scripted"
+model = "scripted"
+max_context_size = 200000
+`
+
+var kimi = agent{
+	name: "kimi", api: chat{}, shellTool: "Bash", shellInput: commandOnly,
+	configure: func(m *machine, url string) {
+		m.setenv("KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1")
+		m.write(".kimi-code/config.toml", fmt.Sprintf(kimiSettings, url+"/v1"))
+	},
+	args:   []string{"-p", prompt},
+	resume: []string{"--continue", "-p", prompt},
+}
