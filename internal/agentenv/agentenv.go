@@ -29,16 +29,8 @@ type signs struct {
 	others   []string // those that only show the agent, or its sandbox
 }
 
-var known = []signs{
-	{name: Claude, sessions: []string{"CLAUDE_CODE_SESSION_ID"}, others: []string{"CLAUDECODE", "SANDBOX_RUNTIME"}},
-	{
-		name: Codex, sessions: []string{"CODEX_THREAD_ID", "CODEX_SESSION_ID"},
-		others: []string{"CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"},
-	},
-	{name: "copilot", sessions: []string{"COPILOT_AGENT_SESSION_ID"}},
-	{name: Gemini, sessions: []string{"GEMINI_SESSION_ID"}, others: []string{"GEMINI_CLI"}},
-	{name: "opencode", others: []string{"OPENCODE_PID"}},
-}
+// known is filled in by each agent's own file, and so is in the order of their names.
+var known []signs
 
 // Current returns the agent of this process. One that names its session comes before one that does not.
 func Current() Agent {

@@ -27,12 +27,12 @@ type Agent struct {
 	Name string // as in `safegh hook NAME`
 	// Events holds the agent's own names for each kind.
 	Events [event.Other][]string
-	// Home returns the folder of the user's settings. It is nil for an agent that only runs another's entries.
+	// Home returns the folder of the user's settings.
 	Home func() string
 	// The files that can register the hook or switch it off, in Home and in a project.
 	UserFiles, ProjectFiles []string
 
-	// hooksOff is the setting that switches all hooks off, without quotes and white space.
+	// hooksOff lists the settings that switch the hook off, each without quotes and white space.
 	hooksOff string
 	// otherEvents are of no interest, though their names or fields suggest a tool call.
 	otherEvents []string
@@ -42,9 +42,9 @@ type Agent struct {
 	builtins string
 	// grepLists is set if its search shows only file names unless asked for more.
 	grepLists bool
-	// lendsEntries is set if other agents also run the hooks in its settings.
-	lendsEntries bool
-	// recognise, if set, tells whether this agent sent an event that came by an entry of another's.
+	// lenders are the agents whose entries it runs too.
+	lenders []string
+	// recognise, which is set with lenders, tells whether this agent sent an event that came by an entry of another's.
 	recognise func(object) style
 	// adapt, if set, brings what is peculiar in a payload into the common form.
 	adapt func(*Exchange, object)
@@ -81,13 +81,13 @@ var all = []*Agent{
 	&Gemini,
 	&Copilot,
 	&Cursor,
-	&grok,
+	&Pi,
+	&Grok,
+	&Kimi,
 }
 
 // Installable returns the agents with which the hook can be registered.
-func Installable() []*Agent {
-	return slices.DeleteFunc(slices.Clone(all), func(a *Agent) bool { return a.Home == nil })
-}
+func Installable() []*Agent { return all }
 
 // Names returns the names of the installable agents.
 func Names() (names []string) {

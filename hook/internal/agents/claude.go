@@ -14,15 +14,14 @@ import (
 
 // Claude is Claude Code.
 var Claude = Agent{
-	Name:         "claude",
-	Events:       claudeEvents,
-	grepLists:    true,
-	lendsEntries: true,
-	contained:    claudeContained,
-	answer:       answerClaude,
-	asks:         true,
-	greet:        greetClaude,
-	envFile:      "CLAUDE_ENV_FILE",
+	Name:      "claude",
+	Events:    claudeEvents,
+	grepLists: true,
+	contained: claudeContained,
+	answer:    answerClaude,
+	asks:      true,
+	greet:     greetClaude,
+	envFile:   "CLAUDE_ENV_FILE",
 
 	hooksOff:     "disableAllHooks:true",
 	Home:         claudeHome,

@@ -22,6 +22,7 @@ var Copilot = Agent{
 		"stop_bash stop_powershell store_memory task task_complete todowrite update_todo web_fetch web_search " +
 		"webfetch websearch write_agent",
 	grepLists: true,
+	lenders:   []string{"claude"},
 	recognise: recogniseCopilot,
 	answer:    answerCopilot,
 	greet:     greetCopilot,

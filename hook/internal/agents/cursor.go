@@ -16,6 +16,7 @@ var Cursor = Agent{
 		event.Stop:         {"stop"},
 		event.SessionEnd:   {"sessionEnd"},
 	},
+	lenders:   []string{"claude"},
 	recognise: recogniseCursor,
 	noOpinion: "{}\n", // under failClosed, Cursor takes silence for a failure
 	adapt:     adaptCursor,

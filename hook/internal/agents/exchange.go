@@ -15,6 +15,8 @@ import (
 // An Exchange is one event, and the way to answer it.
 type Exchange struct {
 	Event event.Event
+	// Entry is set if the sender gives the same payload to each of several entries, and tells those apart.
+	Entry string
 
 	name    string // the sender's, for this event
 	sender  *Agent
@@ -30,7 +32,7 @@ func (a *Agent) Read(eventName string, payload []byte) (*Exchange, error) {
 	x := &Exchange{name: cmp.Or(p.Text("hook_event_name", "hookEventName"), eventName), sender: a, dialect: a}
 	e := &x.Event
 	e.Channel = a.Name
-	if err == nil && a.lendsEntries {
+	if err == nil {
 		x.findSender(p)
 	}
 	if err == nil && x.sender.adapt != nil {
@@ -58,7 +60,7 @@ func (a *Agent) Read(eventName string, payload []byte) (*Exchange, error) {
 // findSender tells who sent an event that came by an entry which several agents run.
 func (x *Exchange) findSender(p object) {
 	for _, a := range slices.Backward(all) {
-		if a.recognise == nil {
+		if !slices.Contains(a.lenders, x.Event.Channel) {
 			continue
 		}
 		switch a.recognise(p) {

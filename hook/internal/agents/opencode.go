@@ -41,9 +41,13 @@ func answerOpenCode(x *Exchange, verdict decision.Verdict, text string) object {
 	return object{"decision": "deny", "reason": text}
 }
 
-// greetOpenCode also gives the plugin the folder that it puts first on the shell's PATH.
 func greetOpenCode(x *Exchange, answer object) {
 	answer["context"] = greeting
+	offerLink(x, answer)
+}
+
+// offerLink gives a plugin the folder that it puts first on the shell's PATH.
+func offerLink(x *Exchange, answer object) {
 	if ghlink.For(x.Event.Agent, checkout.Root(x.Event.Dir)) == ghlink.Wanted {
 		answer["path"] = program.LinkDir()
 	}

@@ -64,7 +64,8 @@ func CountToolEvents(text string) (n int) {
 // DisablesHooks reports whether text turns off an agent's switch for all hooks.
 func DisablesHooks(text string) bool {
 	squeezed := strings.Join(strings.Fields(strings.ReplaceAll(text, `"`, "")), "")
+	isSet := func(setting string) bool { return strings.Contains(squeezed, setting) }
 	return slices.ContainsFunc(all, func(a *Agent) bool {
-		return a.hooksOff != "" && strings.Contains(squeezed, a.hooksOff)
+		return slices.ContainsFunc(strings.Fields(a.hooksOff), isSet)
 	})
 }

@@ -116,7 +116,8 @@ func (x *Exchange) readWrite(args object) {
 		x.readEdits(args)
 		return
 	}
-	x.addEdit(pathIn(args), event.Edit{New: args.Text("content", "contents", "file_text"), Whole: true})
+	appends := args["mode"] == "append"
+	x.addEdit(pathIn(args), event.Edit{New: args.Text("content", "contents", "file_text"), Whole: !appends})
 }
 
 // markedMCP returns the call if the tool's name or the event says that it goes to an MCP server.
@@ -217,8 +218,8 @@ func (x *Exchange) readEdits(args object) {
 	}
 	for _, part := range parts {
 		x.addEdit(cmp.Or(pathIn(part), pathIn(args)), event.Edit{
-			Old: part.Text("old_string", "oldString", "old_str"),
-			New: part.Text("new_string", "newString", "new_str", "new_source", "insert_text"),
+			Old: part.Text("old_string", "oldString", "old_str", "oldText"),
+			New: part.Text("new_string", "newString", "new_str", "newText", "new_source", "insert_text"),
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -113,6 +114,22 @@ func (j *job) twinAllowList(list ruleList) {
 			if twin, ok := allowingTwinOf(pattern, list.tools...); ok && !slices.Contains(list.patterns(f), twin) {
 				f.IncludeFor(list.path, twin, pattern)
 				j.twinnedAllow(f, twin+" in "+list.path.String())
+			}
+		}
+	}
+}
+
+// twinTables gives a twin to each table in a TOML list that restricts gh. verdictKey is the one that may say "allow".
+func (j *job) twinTables(f *settings.File, path settings.Path, verdictKey string) {
+	for _, rule := range (object{"list": f.Get(path...)}).Objects("list") {
+		for _, key := range []string{"pattern", "match"} {
+			pattern, isForGh := twinOf(rule.Text(key), "Bash")
+			if !isForGh || rule[verdictKey] == "allow" {
+				continue
+			}
+			twin := maps.Clone(rule)
+			if twin[key] = pattern; f.IncludeTable(path, twin) {
+				j.twinned(f, pattern+" in "+path.String())
 			}
 		}
 	}

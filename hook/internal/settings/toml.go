@@ -9,8 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// tomlSyntax edits as much of TOML as a list of strings in a top-level table takes. What it adds to a table
-// or a list comes first there, so that each comma and comment stays with its own item.
+// tomlSyntax edits as much of TOML as lists of strings and of flat tables take. What it adds between
+// brackets or to a table comes first there, so that each comma and comment stays with its own item.
 type tomlSyntax struct{}
 
 var errTOMLLayout = errors.New("safegh cannot edit a setting that is laid out as this one is")
@@ -18,8 +18,9 @@ var errTOMLLayout = errors.New("safegh cannot edit a setting that is laid out as
 // A tomlEntry is a table's header, or a key with its value.
 type tomlEntry struct {
 	path       Path
-	kind       unstable.Kind // Table, or that of the value
+	kind       unstable.Kind // Table, ArrayTable, or that of the value
 	start, end int
+	value      int              // where a string starts
 	inside     int              // after the bracket that opens a list or an inline table
 	topLevel   bool             // it stands before the first header
 	elements   []unstable.Range // of a list
@@ -29,6 +30,7 @@ func tomlEntries(text string) (entries []tomlEntry) {
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	var table Path
+	places := map[string]int{} // the next in each list of tables
 	for parser.NextExpression() {
 		node := parser.Expression()
 		if node.Kind == unstable.KeyValue {
@@ -37,6 +39,10 @@ func tomlEntries(text string) (entries []tomlEntry) {
 		}
 		var keyEnd int
 		table, keyEnd = tomlKey(node)
+		if list := table.String(); node.Kind == unstable.ArrayTable {
+			table = table.To(places[list])
+			places[list]++
+		}
 		header := tomlEntry{path: table, kind: node.Kind, start: lineStart(text, keyEnd)}
 		header.end = keyEnd + strings.IndexByte(text[keyEnd:], ']') + 1
 		entries = append(entries, header)
@@ -49,12 +55,17 @@ func tomlMembers(text string, table Path, node *unstable.Node) []tomlEntry {
 	key, keyEnd := tomlKey(node)
 	entry := tomlEntry{path: table.To(key...), kind: node.Value().Kind, topLevel: len(table) == 0}
 	entry.start, entry.end = span(node.Raw)
+	entry.value, _ = span(node.Value().Raw)
 	entry.inside = keyEnd + strings.IndexAny(text[keyEnd:], "[{") + 1
 	var within []tomlEntry
 	for children := node.Value().Children(); children.Next(); {
-		if child := children.Node(); child.Kind == unstable.KeyValue {
+		switch child := children.Node(); child.Kind {
+		case unstable.KeyValue:
 			within = append(within, tomlMembers(text, entry.path, child)...)
-		} else {
+		case unstable.InlineTable:
+			members, whole := tomlInlineTable(text, entry.path.To(len(entry.elements)), child)
+			within, entry.elements = append(within, members...), append(entry.elements, whole)
+		default:
 			entry.elements = append(entry.elements, child.Raw)
 		}
 	}
@@ -97,7 +108,7 @@ func (tomlSyntax) insert(text string, path Path, value any) (string, error) {
 	switch {
 	case !found:
 		return withDottedKey(text, parent, item)
-	case holder.kind == unstable.Table:
+	case holder.kind == unstable.Table, holder.kind == unstable.ArrayTable:
 		return withLine(text, lineEnd(text, holder.end), item), nil
 	}
 	return withFirstItem(text, holder, item), nil
@@ -136,10 +147,19 @@ func withFirstItem(text string, holder tomlEntry, item string) string {
 	return text[:at] + item + ", " + text[at:]
 }
 
-func (tomlSyntax) replace(text string, _ Path, _ any) (string, error) { return text, errTOMLLayout }
+func (tomlSyntax) replace(text string, path Path, value any) (string, error) {
+	entry, found := findTOML(text, path)
+	if !found || entry.kind != unstable.String {
+		return text, errTOMLLayout
+	}
+	return text[:entry.value] + encode(value, "", "") + text[entry.end:], nil
+}
 
 func (tomlSyntax) remove(text string, path Path) (string, error) {
 	parent, last := path.split()
+	if header, found := findTOML(text, path); found && header.kind == unstable.ArrayTable {
+		return withoutTable(text, header), nil
+	}
 	if place, isElement := last.(int); isElement {
 		list, found := findTOML(text, parent)
 		if !found || place >= len(list.elements) {
