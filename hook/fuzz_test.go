@@ -210,7 +210,9 @@ var answerForms = map[string][]string{
 	"hermes":   {"!action message", "context"},
 	"gemini":   {"!decision reason", "systemMessage", "hookSpecificOutput", "hookSpecificOutput systemMessage"},
 	"copilot":  {"!permissionDecision permissionDecisionReason", "additionalContext", "decision reason"},
-	"grok":     {"!decision reason"},
+	"grok":     {"!decision reason", "hookSpecificOutput"},
+	"pi":       {"!block reason", "context", "context path"},
+	"kimi":     {"!hookSpecificOutput"},
 	"cursor":   {"!agent_message permission user_message", "!agent_message decision permission reason user_message", "followup_message", "additional_context"},
 }
 
@@ -260,7 +262,7 @@ func FuzzAnyEventGetsAWellFormedAnswer(f *testing.F) {
 		for key, value := range answer {
 			text, _ := value.(string)
 			switch key {
-			case "hookSpecificOutput", "hookEventName":
+			case "hookSpecificOutput", "hookEventName", "block":
 			case "permissionDecision", "permission", "decision", "action":
 				denies, mayGoOn := text == "deny" || text == "block", text == "ask" || text == "continue"
 				if !denies && (!mayGoOn || mustDeny) {

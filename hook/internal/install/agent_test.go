@@ -22,8 +22,10 @@ func check(t *testing.T, err error) {
 
 func scratchHome(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
-	for _, name := range strings.Fields("XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME CLAUDE_CONFIG_DIR CODEX_HOME HERMES_HOME GEMINI_CLI_HOME COPILOT_HOME") {
-		t.Setenv(name, "")
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasSuffix(name, "_HOME") || strings.HasSuffix(name, "_DIR") {
+			t.Setenv(name, "") // it may move an agent's folder, or safegh's
+		}
 	}
 }
 
@@ -118,7 +120,7 @@ func TestOpenCodePlugin(t *testing.T) {
 			dir := t.TempDir()
 			program, module := filepath.Join(dir, "it's $a safegh"), filepath.Join(dir, "plugin.mjs")
 			config := pluginConfig{Program: program, Timeout: 1000, Events: append([]string{"tool.execute.before"}, c.events...)}
-			check(t, os.WriteFile(module, []byte(config.source()), 0o600))
+			check(t, os.WriteFile(module, []byte(openCodePlugin.source(config)), 0o600))
 			if c.script != "" {
 				check(t, os.WriteFile(program, []byte("#!/bin/sh\necho \"$* $(cat)\" >>calls\n"+c.script+"\n"), 0o700))
 			}

@@ -1,6 +1,5 @@
-// The user's copy of this file and a project's may both be loaded, and are given the same events.
-const seen = (globalThis[Symbol.for("safegh.events")] ??= new WeakSet());
-const isNew = (event) => !seen.has(event) && seen.add(event);
+// The user's copy of this file and a project's may both be loaded, and must tell the hook the same.
+const shared = (globalThis[Symbol.for("safegh")] ??= { sentBack: false });
 
 const about = (context) => ({ session_id: context.sessionManager.getSessionId(), cwd: context.cwd });
 
@@ -18,11 +17,9 @@ function withPlainPath(input) {
 
 export default function (pi) {
   let start; // the answer to the session's start
-  let sentBack = false;
   const warnings = new Map();
 
   pi.on("tool_call", async (event, context) => {
-    if (!isNew(event)) return;
     const fields = { ...about(context), tool_name: event.toolName, tool_input: withPlainPath(event.input) };
     const answer = await call("tool_call", fields).catch((error) => ({
       block: true,
@@ -37,11 +34,11 @@ export default function (pi) {
     if (warnings.delete(toolCallId)) return { content: [...content, { type: "text", text }] };
   });
 
-  pi.on("session_start", async (event, context) => {
-    if (isNew(event)) start = await forward("session_start", context);
+  pi.on("session_start", async (_, context) => {
+    start = await forward("session_start", context);
   });
   pi.on("input", async ({ source }, context) => {
-    sentBack = false;
+    shared.sentBack = false;
     if (source !== "extension") await forward("input", context);
   });
   pi.on("before_agent_start", ({ systemPrompt }) => {
@@ -60,13 +57,13 @@ export default function (pi) {
 
   pi.on("agent_before_settle", async (event, context) => {
     if (event.outcome !== "completed" || event.continue) return;
-    const answer = await forward("agent_before_settle", context, { stop_hook_active: sentBack });
+    const answer = await forward("agent_before_settle", context, { stop_hook_active: shared.sentBack });
     if (!answer?.block) return;
-    sentBack = true;
+    shared.sentBack = true;
     const message = { type: "custom_message", customType: "safegh", content: answer.reason, display: true };
     return { entries: [...event.entries, message], continue: true };
   });
   pi.on("session_shutdown", async (event, context) => {
-    if (isNew(event)) await forward("session_shutdown", context, { reason: event.reason === "quit" ? "exit" : "resume" });
+    await forward("session_shutdown", context, { reason: event.reason === "quit" ? "exit" : "resume" });
   });
 }

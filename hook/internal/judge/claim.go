@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/hook/internal/agents"
-	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/hookline"
 	"github.com/safegh/safegh/internal/textfile"
@@ -21,24 +20,29 @@ import (
 const claimLifetime = 2 * deadline
 
 // judgedElsewhere reports whether another entry has taken this very event, and otherwise claims it.
-// An agent runs a checkout's entry beside the user's or an administrator's, and obeys a denial by any.
+// An agent runs a checkout's entry beside the user's or an administrator's, and some run other agents'
+// entries too. It obeys a denial by any.
 //
 // Settings do not show whether the other entry really runs, so only its claim counts. A claim by the same
 // kind of entry is from an earlier call that looked the same. On any failure both judge.
-func judgedElsewhere(agent *agents.Agent, e event.Event, payload []byte) bool {
+func judgedElsewhere(agent *agents.Agent, x *agents.Exchange, payload []byte) bool {
+	e := x.Event
 	if e.Session == "" || e.Session == agents.DoctorSession {
 		return false
 	}
 	entry := "other"
-	if os.Getenv(hookline.Variable) == hookline.Project {
+	switch {
+	case x.Entry != "":
+		entry = x.Entry
+	case os.Getenv(hookline.Variable) == hookline.Project:
 		entry = hookline.Project
-	} else if !checkoutRegisters(agent, checkout.Root(e.Dir)) {
+	case !checkoutRegisters(agent, checkout.Root(e.Dir)):
 		return false
 	}
 	dir := filepath.Join(xdg.DataDir(), "claims")
 	_ = os.MkdirAll(dir, 0o700) // or no claim is made
 	dropOldClaims(dir)
-	claim := filepath.Join(dir, fmt.Sprintf("%s-%x", agent.Name, sha256.Sum256(payload)))
+	claim := filepath.Join(dir, fmt.Sprintf("%s-%x", e.Agent, sha256.Sum256(payload)))
 	if os.Symlink(entry, claim) == nil { // which makes a name and its content in one step
 		return false
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/agents"
 	"github.com/safegh/safegh/hook/internal/event"
-	"github.com/safegh/safegh/hook/internal/session"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/secrets"
@@ -57,10 +56,14 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 		if err = cmp.Or(err, readErr); err != nil {
 			return reply{}, fmt.Errorf("the event cannot be read: %w", err)
 		}
-		if judgedElsewhere(agent, exchange.Event, payload) {
+		e := exchange.Event
+		if judgedElsewhere(agent, exchange, payload) {
 			return reply{handedOver: true, stdout: exchange.Answer(nil)}, nil
 		}
-		if d, decided := decideOnce(ctx, exchange, payload, decide); decided {
+		if e.Session == agents.DoctorSession {
+			e.Channel = "" // so that it is not counted
+		}
+		if d, decided := decide(ctx, e); decided {
 			return reply{decision: d}, nil
 		}
 		return handOver(ctx, agentName, eventName, payload)
@@ -86,28 +89,6 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 	}
 	record(exchange.Event, r.decision)
 	return nil
-}
-
-// decideOnce has no opinion on an event that another of the agent's entries has judged.
-// Only a denial of a tool call is given by every entry that is asked.
-func decideOnce(ctx context.Context, x *agents.Exchange, payload []byte, decide Decider) (*decision.Decision, bool) {
-	e := x.Event
-	if e.Session == agents.DoctorSession {
-		e.Channel = "" // so that it is not counted
-		return decide(ctx, e)
-	}
-	if x.Entry == "" || e.Kind == event.Other {
-		return decide(ctx, e)
-	}
-	if session.JudgedElsewhere(e, x.Entry, payload) {
-		return nil, true
-	}
-	d, decided := decide(ctx, e)
-	passes := d == nil || d.Verdict == decision.Warn
-	if isSettled := passes || e.Kind != event.BeforeTool; decided && isSettled {
-		session.NoteJudged(e, x.Entry, payload)
-	}
-	return d, decided
 }
 
 func write(out io.Writer, answer []byte) (err error) {

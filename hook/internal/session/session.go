@@ -35,9 +35,6 @@ type State struct {
 	Changed []string  `json:"changed,omitempty"`
 	Base    string    `json:"base,omitempty"`
 	Since   time.Time `json:"since,omitzero"`
-
-	// Judged holds the latest events of an agent that gives each to several entries.
-	Judged []Judged `json:"judged,omitempty"`
 }
 
 func name(e event.Event) string {
