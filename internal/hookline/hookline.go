@@ -3,6 +3,7 @@
 package hookline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/internal/printable"
@@ -16,6 +17,8 @@ const (
 	Project = "project"
 	// Mark is in every such line.
 	Mark = Variable + "=" + Project
+
+	knownToEveryRelease = "claude codex opencode hermes gemini copilot cursor"
 
 	opening = "export " + Mark + "; command -v " + program.Hook + " >/dev/null && exec " + program.Hook + " "
 )
@@ -34,11 +37,18 @@ func Line(answer string, args ...string) string {
 	if answer != "" {
 		rest = printable.Command("echo", answer)
 	}
-	return Launcher(args...) + "; cat >/dev/null; " + rest
+	launcher := Launcher(args...)
+	if agent := args[0]; !slices.Contains(strings.Fields(knownToEveryRelease), agent) {
+		// An older safegh fails for an agent that it does not know, and so would block every call.
+		knowsAgent := "safegh hook --help 2>/dev/null | grep -qw " + printable.Command(agent)
+		launcher = "(" + launcher + "; false) && exit; " + knowsAgent + " && exit 2"
+	}
+	return launcher + "; cat >/dev/null; " + rest
 }
 
 // Arguments returns those of the hook if line is such a line, whatever it does without safegh. Else it returns nil.
 func Arguments(line string) []string {
+	line = strings.TrimPrefix(line, "(")
 	rest, opens := strings.CutPrefix(line, opening)
 	if !opens {
 		return nil

@@ -8,8 +8,8 @@ import (
 )
 
 // absence is for the user and the model alike. It has no character that JSON or a shell must escape.
-const absence = "safegh is not on PATH, so writes to GitHub are not checked, though this repository expects that. " +
-	"The user should know before one is made. To install it, run make install in a clone of " +
+const absence = "safegh is not on PATH, or is too old, so writes to GitHub are not checked as this repository " +
+	"expects. Tell the user before making one. To install safegh, run make install in a clone of " +
 	"https://github.com/safegh/safegh and restart the agent."
 
 // WithoutSafegh returns what a checkout's entry prints at an event for a user who lacks safegh.

@@ -49,7 +49,12 @@ func checkPrefix(a install.Agent, prefix install.ShellPrefix) doctor.Check {
 		fix := "Remove that setting, or run: safegh install " + a.Name + " --contain --project"
 		return doctor.Fail(containCheck, detail, fix)
 	}
-	if _, err := exec.LookPath(prefix.Program); err != nil {
+	_, err := exec.LookPath(prefix.Program)
+	if err != nil && prefix.Program == install.Runner {
+		detail := fmt.Sprintf("%s asks for safegh-run, which is not on PATH, so %s are not contained", prefix.File, lines)
+		return doctor.Fail(containCheck, detail, "Put it on PATH. "+install.RunnerFix)
+	}
+	if err != nil {
 		detail := fmt.Sprintf("%s names a safegh-run that is gone, so each of %s fails: %s",
 			prefix.File, lines, prefix.Program)
 		return doctor.Fail(containCheck, detail, "Run: "+installCommand(a.Name, prefix.Project)+" --contain")

@@ -45,7 +45,7 @@ func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 		{name: "the user's skill", before: "mkdir -p .agents/skills/fact-check; echo mine >" + skill, holds: files{skill: {"!safegh"}}, absent: claudeSkill},
 		{name: "Gemini", agent: "gemini", holds: files{".gemini/settings.json": {`"GEMINI.md"`, `"AGENTS.md"`}}},
 		{name: "Gemini's user names a file", agent: "gemini", before: `mkdir ~/.gemini; echo '{"context":{"fileName":"MY.md"}}' >~/.gemini/settings.json`,
-			holds: files{".gemini/settings.json": {`"MY.md"`, `"AGENTS.md"`, "!GEMINI.md"}}},
+			holds: files{".gemini/settings.json": {`"GEMINI.md"`, `"AGENTS.md"`, "!MY.md"}}},
 		{name: "Gemini's project names a file", agent: "gemini", before: `mkdir .gemini; echo '{"context":{"fileName":"MY.md"}}' >.gemini/settings.json`,
 			holds: files{".gemini/settings.json": {`["MY.md", "AGENTS.md"]`}}},
 	} {

@@ -38,6 +38,7 @@ echo "left $!"`
 			m, model := newMachine(t, a), startModel(t, a, "job", rawComment, reply)
 			a.configure(m, model.URL)
 			m.script("job", job)
+			check(t, os.Symlink(filepath.Join(scratch, "bin", "safegh-run"), filepath.Join(m.bin, "safegh-run")))
 			own := m.script("my prefix", `printf '%s %s\n' "$1" "$2" >>"$HOME/prefixed"; exec bash -c "$2"`) + " --log"
 			settings := object{"permissions": object{"allow": list{"Bash(job)", "Bash(safegh pr reply *)"}}}
 			if c.inSettings {
