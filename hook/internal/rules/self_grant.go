@@ -33,7 +33,10 @@ func selfGrant(c *call) *finding {
 // safegh finds its policy, its journal and the guard modes by these.
 var folderVariables = []string{"HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"}
 
-var safeghSyntax = shell.Syntax{Flags: "--allow= --preset= --for= --cap= --root= --socket= --listen= --key-file= --group= --mode= --reason="}
+var safeghSyntax = shell.Syntax{
+	Flags: "--allow= --preset= --for= --cap= --root= --reason= " +
+		"--socket= --listen= --key-file= --group= --mode=",
+}
 
 func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	if cmd.Name != "safegh" {
