@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	setUpProject = "safegh install --project --contain " + allAgents
+	setUpProject = "safegh install --project --contain pi grok " + allAgents
 	commitAll    = " && git add -A && git commit -qm 'Set up safegh'"
 	// asColleague moves to a fresh clone, in a home that has only a login.
 	asColleague = `mkdir -p ~/other/.config && cp -r ~/.config/gh ~/other/.config && git clone -q . ~/other/clone && cd ~/other/clone &&
@@ -46,7 +46,7 @@ func TestAColleagueNeedsNoReceipt(t *testing.T) {
 			m.Write(".claude/settings.json", "{\n  \"model\": \"ours\"\n}\n")
 			m.Write("AGENTS.md", "Ours.\n")
 			m.Write("CLAUDE.md", "Other.\n")
-			m.Must("git add -A && git commit -qm Ours && safegh install --project --contain claude codex opencode copilot cursor" + flag + commitAll)
+			m.Must("git add -A && git commit -qm Ours && safegh install --project --contain claude codex opencode copilot cursor pi grok" + flag + commitAll)
 			m.Must(asColleague + "mkdir ~/.claude ~/.gemini")
 			const there = "cd ~/other/clone && export HOME=~/other && unset XDG_CONFIG_HOME XDG_STATE_HOME XDG_DATA_HOME && "
 			scenario.ExpectText(t, m.Run(there+"safegh doctor").Stdout, "a test event was denied", "!FAIL  claude", "!FAIL  contain", "!drifted")
