@@ -63,8 +63,6 @@ type setup struct {
 	lists []ruleList
 	// localFile, if set, is a second project file in which the user may have registered the hook.
 	localFile string
-	// projectRules, if set, is a project's file in which allow keeps a block.
-	projectRules string
 	// contain, if set, has the agent's commands run in safegh-run, and release undoes that in one file.
 	contain func(*job)
 	release func(*settings.File)
@@ -181,10 +179,8 @@ func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
 func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 	j := &job{Agent: a, Target: t, Plan: plan}
 	recorded := plan.Recorded()
-	paths, assumed := slices.Clone(recorded), false
-	if t.Project && a.setup.projectRules != "" && j.file("", a.setup.projectRules).Block() != "" {
-		paths = append(paths, j.file("", a.setup.projectRules).Path)
-	}
+	assumed := j.assumeInstalled()
+	paths := slices.Concat(recorded, assumed)
 	if script := j.linkScript(); script.Text() != "" {
 		paths = append(paths, script.Path)
 	}
@@ -195,10 +191,6 @@ func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 	}
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		f := plan.File(path)
-		if t.Project && isPortable(f) && !slices.Contains(recorded, path) {
-			j.assumeInstalled(f)
-			assumed = true
-		}
 		f.Undo(func() {
 			if !slices.Contains(j.candidates(), f) {
 				return
@@ -220,7 +212,7 @@ func (a Agent) Uninstall(plan *settings.Plan, t Target) (notes []string) {
 	}
 	switch {
 	case a.setup.allow == nil:
-	case assumed:
+	case len(assumed) > 0:
 		j.note("There is no record of the install here, so a rule for safegh that depends on another setting may remain.")
 	case len(recorded) == 0 && len(plan.Changes()) > 0:
 		j.note("There is no record of an install here, so allow rules for safegh count as yours, and stay.")

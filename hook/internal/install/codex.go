@@ -33,7 +33,6 @@ var codexSetup = setup{
 	obstacles: codexObstacles,
 
 	unlinkProject: unlinkCodexProject,
-	projectRules:  codexProjectRules,
 }
 
 var codexBashEnv = settings.Path{"shell_environment_policy", "set", "BASH_ENV"}

@@ -9,8 +9,6 @@ import (
 	"github.com/safegh/safegh/hook/internal/settings"
 )
 
-const codexProjectRules = ".codex/rules/safegh.rules"
-
 // A codexRule is a prefix rule for one program. Of those that match, Codex obeys the strictest.
 type codexRule struct {
 	rest     string // of the pattern, after the program
@@ -23,7 +21,7 @@ func (r codexRule) forSafegh() string {
 
 // allowCodex writes rules that skip the prompt and also leave the sandbox.
 func allowCodex(j *job) {
-	f := j.file("rules/safegh.rules", codexProjectRules)
+	f := j.file("rules/safegh.rules", ".codex/rules/safegh.rules")
 	j.AllowAll = j.AllowAll || strings.Contains(f.Block(), allowAllComment)
 	var lines []string
 	for _, prefix := range codexPrefixes(j) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/rulebook"
 	"github.com/safegh/safegh/hook/internal/settings"
+	"github.com/safegh/safegh/internal/guard"
 	"github.com/safegh/safegh/internal/hookline"
 	"github.com/safegh/safegh/internal/printable"
 )
@@ -58,11 +59,22 @@ func DeclinesRulebook(t Target) bool {
 const rulebookDeclined = "This checkout is set up without the rulebook. " +
 	"To add it, run: safegh uninstall --project && safegh install --project"
 
-// assumeInstalled stands in for the receipt of a file that a colleague committed, with what any install puts in it.
-func (j *job) assumeInstalled(f *settings.File) {
+// assumeInstalled stands in for the receipt of each file that a colleague committed, with
+// what any install puts in it. It returns their paths.
+func (j *job) assumeInstalled() (paths []string) {
+	if !j.Project || !hasPortableHook(j.Target, j.Agent) {
+		return nil
+	}
 	widest, model := j.Target, settings.Blank()
 	widest.AllowAll, widest.Contain = true, true
 	widest.NoRulebook = true // the team may have pointed the agent to AGENTS.md itself
 	j.Install(model, widest)
-	f.Assume(model.File(f.Path))
+	for _, change := range model.Changes() {
+		isUnrecorded := guard.Within(change.Path, j.Checkout) && !slices.Contains(j.Recorded(), change.Path)
+		if f := j.File(change.Path); isUnrecorded && strings.Contains(f.Text(), "safegh") {
+			f.Assume(model.File(f.Path))
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
 }
