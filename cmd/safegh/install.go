@@ -72,6 +72,9 @@ func (a *app) installAndOffer(ctx context.Context, opts hook.InstallOptions) err
 		return err
 	}
 	err = a.printReports(reports, opts.DryRun)
+	if opts.Managed { // the preset would be the administrator's own
+		return err
+	}
 	return cmp.Or(a.printReports(offerPreset(ctx, opts), opts.DryRun), err)
 }
 
@@ -118,10 +121,14 @@ func (a *app) withInstallOptions(cmd *cobra.Command, run installer) *cobra.Comma
 	cmd.ValidArgs = hook.AgentNames()
 	cmd.Long += "\n\nAGENT is one of " + strings.Join(cmd.ValidArgs, ", ") + "."
 	cmd.Flags().BoolVar(&opts.Project, "project", false, "Change this checkout's settings instead of your own")
+	addManagedFlags(cmd, &opts)
 	cmd.Flags().BoolVar(&a.dryRun, dryRunFlag, false, "Show the changes, and make none")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// What finish says of a dry run is about writes to GitHub.
 		opts.Agents, opts.DryRun, a.dryRun = args, a.dryRun, false
+		if err := checkManagedFlags(cmd, opts); err != nil {
+			return usageError{err, cmd}
+		}
 		return run(cmd.Context(), opts)
 	}
 	return cmd

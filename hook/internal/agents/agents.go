@@ -32,6 +32,8 @@ type Agent struct {
 	// The files that can register the hook or switch it off, in Home and in a project.
 	UserFiles, ProjectFiles []string
 
+	// managed is unset if the agent has no administrator's settings.
+	managed managedFiles
 	// hooksOff lists the settings that switch the hook off, each without quotes and white space.
 	hooksOff string
 	// otherEvents are of no interest, though their names or fields suggest a tool call.

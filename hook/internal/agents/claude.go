@@ -27,6 +27,10 @@ var Claude = Agent{
 	Home:         claudeHome,
 	UserFiles:    []string{claudeUserFile},
 	ProjectFiles: claudeProjectFiles,
+	managed: managedFiles{
+		dir: "/etc/claude-code", macOSDir: "/Library/Application Support/ClaudeCode",
+		hook: "managed-settings.json", others: []string{"managed-settings.d/*.json"},
+	},
 }
 
 // ClaudeLocalFile is the project's file that is not committed.

@@ -11,4 +11,8 @@ var Codex = Agent{
 	Home:         func() string { return Folder("CODEX_HOME", ".codex") },
 	UserFiles:    []string{"hooks.json", "config.toml"},
 	ProjectFiles: []string{".codex/hooks.json", ".codex/config.toml"},
+	managed: managedFiles{
+		dir:  "/etc/codex",
+		hook: "requirements.toml", others: []string{"hooks.json", "config.toml", "managed_config.toml"},
+	},
 }

@@ -34,6 +34,10 @@ var Copilot = Agent{
 	ProjectFiles: []string{
 		".github/hooks/safegh.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
 	},
+	managed: managedFiles{
+		dir:  "/etc/github-copilot",
+		hook: "policy.d/safegh.json", others: []string{"policy.d/*.json", "managed-settings.json"},
+	},
 }
 
 func recogniseCopilot(p object) style {

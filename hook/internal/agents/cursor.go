@@ -26,6 +26,9 @@ var Cursor = Agent{
 	Home:         func() string { return Folder("", ".cursor") },
 	UserFiles:    []string{"hooks.json"},
 	ProjectFiles: []string{".cursor/hooks.json"},
+	managed: managedFiles{
+		dir: "/etc/cursor", macOSDir: "/Library/Application Support/Cursor", hook: "hooks.json",
+	},
 }
 
 func recogniseCursor(p object) style {

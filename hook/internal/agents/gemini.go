@@ -26,6 +26,9 @@ var Gemini = Agent{
 	Home:         func() string { return filepath.Join(Folder("GEMINI_CLI_HOME", ""), ".gemini") },
 	UserFiles:    []string{"settings.json"},
 	ProjectFiles: []string{".gemini/settings.json"},
+	managed: managedFiles{
+		dir: "/etc/gemini-cli", macOSDir: "/Library/Application Support/GeminiCli", hook: "settings.json",
+	},
 }
 
 func answerGemini(x *Exchange, verdict decision.Verdict, text string) object {

@@ -30,6 +30,7 @@ var Grok = Agent{
 	Home:         func() string { return Folder("GROK_HOME", ".grok") },
 	UserFiles:    []string{"hooks/safegh.json", "disabled-hooks", "requirements.toml", "managed_config.toml"},
 	ProjectFiles: []string{".grok/hooks/safegh.json"},
+	managed:      managedFiles{dir: "/etc/grok", hook: "requirements.toml", others: []string{"managed_config.toml"}},
 }
 
 // grokLastStop is a name for the Stop that follows a session's end, and ends no turn.

@@ -24,6 +24,9 @@ func SettingsFiles(projectRoot string) []SettingsFile {
 		for _, name := range a.UserFiles {
 			files = append(files, SettingsFile{Path: filepath.Join(home, name)})
 		}
+		if path := a.ManagedFile(); path != "" {
+			files = append(files, SettingsFile{Path: path})
+		}
 		if projectRoot != "" {
 			for _, name := range a.ProjectFiles {
 				files = append(files, SettingsFile{Path: filepath.Join(projectRoot, name), Project: true})

@@ -27,12 +27,9 @@ func checkAgents(ctx context.Context, target install.Target) []doctor.Check {
 
 func checkAgent(ctx context.Context, a install.Agent, target install.Target) []doctor.Check {
 	installations := a.Installations(target)
+	checks := checkRegistration(ctx, a, target, installations)
 	if len(installations) == 0 {
-		return []doctor.Check{doctor.Fail(a.Name, "the hook is not registered", "Run: safegh install "+a.Name)}
-	}
-	var checks []doctor.Check
-	for _, in := range installations {
-		checks = append(checks, checkInstallation(ctx, a.Name, in)...)
+		return checks
 	}
 	checks = append(checks, checkTwins(a, target)...)
 	checks = append(checks, checkSandbox(a, target)...)
@@ -65,8 +62,11 @@ func checkTwins(a install.Agent, target install.Target) (checks []doctor.Check) 
 	return checks
 }
 
-func checkInstallation(ctx context.Context, name string, in install.Installation) []doctor.Check {
-	command := installCommand(name, in.Project)
+func checkInstallation(ctx context.Context, a install.Agent, in install.Installation) []doctor.Check {
+	name, command := a.Name, installCommand(a.Name, in.Project)
+	if in.Managed {
+		command = a.ManagedCommand()
+	}
 	if in.Err != nil {
 		return []doctor.Check{doctor.Fail(name, in.Err.Error(), "Correct that file, then run: "+command)}
 	}
@@ -80,6 +80,10 @@ func checkInstallation(ctx context.Context, name string, in install.Installation
 	}
 	if len(in.Obstacles) == 0 {
 		checks = append(checks, doctor.Pass(name, "trusted, as far as its settings show"))
+	}
+	if private := in.Private(); private != "" {
+		fix := "Put safegh in a folder such as /usr/local/bin, then run: " + command
+		checks = append(checks, doctor.Note(name, private, fix))
 	}
 	if err := in.Try(ctx); err != nil {
 		return append(checks, doctor.Fail(name, err.Error(), "Run: "+command))

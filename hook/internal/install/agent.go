@@ -76,6 +76,11 @@ type setup struct {
 	showRulebook func(*job)
 	// obstacles, if set, finds what keeps the agent from running the registered hook.
 	obstacles func(*job, []registration) []Obstacle
+	// faults, if set, finds the entries for which the agent ignores all of a file, whose top level it is given.
+	faults func(*job, *settings.File, map[string]any) []string
+	// lenient, if set, tells the files to which neither rejects nor faults apply.
+	lenient func(*settings.File) bool
+	managed managedSetup
 	// sandbox, if set, is what the agent can run its commands in.
 	sandbox *sandbox
 	// advice is what the user may have to do that no file shows.
@@ -109,6 +114,8 @@ type Target struct {
 	AllowAll bool
 	Contain  bool   // also register the end of a session, and contain commands where the agent can
 	NoLink   bool   // keep the gh link off the agent's PATH
+	Managed  bool   // install in the administrator's settings
+	Root     string // the folder that stands for / in their paths
 	Runner   string // safegh-run's absolute path, if it was found
 
 	NoRulebook bool // in a project, do not point the agent to the rulebook

@@ -26,10 +26,10 @@ var claudeSetup = setup{
 	contain:     containClaude,
 	shellPrefix: claudePrefix,
 	release:     releaseClaude,
-	obstacles: func(j *job, _ []registration) []Obstacle {
-		return switchedOff(j.layers(j.UserFiles, j.ProjectFiles), true, "disableAllHooks")
-	},
-	advice: "Restart Claude Code. It runs hooks only in folders that you have told it to trust.",
+	obstacles:   claudeObstacles,
+	faults:      claudeFaults,
+	managed:     managedSetup{only: "allowManagedHooksOnly"},
+	advice:      "Restart Claude Code. It runs hooks only in folders that you have told it to trust.",
 }
 
 func claudeList(path ...any) ruleList {

@@ -33,6 +33,8 @@ var codexSetup = setup{
 	obstacles: codexObstacles,
 
 	unlinkProject: unlinkCodexProject,
+	faults:        codexFaults,
+	managed:       managedSetup{only: "allow_managed_hooks_only", pin: settings.Path{"features", "hooks"}},
 }
 
 var codexBashEnv = settings.Path{"shell_environment_policy", "set", "BASH_ENV"}
@@ -66,15 +68,12 @@ func unlinkCodexProject(j *job) {
 
 func codexObstacles(j *job, found []registration) []Obstacle {
 	hooks, config := j.hookFile(), j.userFile("config.toml")
-	obstacles := switchedOff(j.layers(j.UserFiles[1:], j.ProjectFiles[1:]), false, "features", "hooks")
-	top, _ := hooks.Get().(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(top)) {
-		if key != "hooks" && key != "description" {
-			obstacles = append(obstacles, Obstacle{
-				Problem: fmt.Sprintf("Codex ignores all of %s because of the key %q", hooks.Path, key),
-				Fix:     "Remove that key.",
-			})
-		}
+	// The administrator's config.toml gives defaults, and requirements.toml has the last word.
+	managed := j.managedFiles()
+	layers := slices.Concat(managed[1:], j.layers(j.UserFiles[1:], j.ProjectFiles[1:]), managed[:1])
+	obstacles := switchedOff(layers, false, "features", "hooks")
+	if j.Managed || len(found) == 0 { // nothing needs approval
+		return obstacles
 	}
 	if err := config.Err(); err != nil {
 		return append(obstacles, Obstacle{"Codex's approvals cannot be read: " + err.Error(), "Correct that file."})
@@ -108,4 +107,26 @@ func codexApproved(config, hooks *settings.File, r registration) bool {
 		state, _ := config.Get("hooks", "state", fmt.Sprintf("%s:%s:%d:%d", path, name, group, place)).(map[string]any)
 		return state["trusted_hash"] == hash && state["enabled"] != false
 	})
+}
+
+var codexHooks = hookShape{
+	grouped: true, mayLackHooks: true,
+	types:    map[string][]string{"command": {"command"}, "mcp_tool": {"server", "tool"}, "prompt": nil, "agent": nil},
+	optional: fields{"timeout": aCount, "async": aSwitch, "statusMessage": aText},
+}
+
+// codexFaults looks only at the events that Codex knows, since it passes over the others.
+func codexFaults(_ *job, f *settings.File, top map[string]any) []string {
+	faults := append(fields{"hooks": anObject}.check(nil, top), codexHooks.check(top,
+		"PreToolUse", "PermissionRequest", "PostToolUse", "PreCompact", "PostCompact", "SessionStart", "SessionEnd",
+		"UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop", "Interrupt")...)
+	if filepath.Ext(f.Path) == ".toml" {
+		return faults
+	}
+	for _, key := range slices.Sorted(maps.Keys(top)) {
+		if key != "hooks" && key != "description" {
+			faults = append(faults, fmt.Sprintf("of the key %q", key))
+		}
+	}
+	return faults
 }

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/agents"
@@ -17,9 +18,15 @@ var copilotSetup = setup{
 	rejects:  []settings.Liberty{settings.ByteOrderMark, settings.Comment, settings.TrailingComma},
 	allow:    allowCopilot,
 	obstacles: func(j *job, _ []registration) []Obstacle {
+		if j.Managed { // nothing switches a policy's hooks off
+			return nil
+		}
 		return switchedOff(j.layers(j.UserFiles[1:], j.ProjectFiles[1:]), true, "disableAllHooks")
 	},
-	advice: "Restart Copilot CLI. It runs a project's hooks only in folders that you have told it to trust.",
+	faults:  copilotFaults,
+	lenient: isCopilotSettings,
+	managed: managedSetup{only: "allowManagedHooksOnly", needsRoot: true},
+	advice:  "Restart Copilot CLI. It runs a project's hooks only in folders that you have told it to trust.",
 }
 
 // allowCopilot adds a rule only for all of safegh, since Copilot matches the program's
@@ -52,4 +59,24 @@ func copilotApproval(approvals any, commands ...string) object {
 		}
 	}
 	return nil
+}
+
+// isCopilotSettings tells Copilot's settings from its files of hooks.
+func isCopilotSettings(f *settings.File) bool {
+	folder := filepath.Base(filepath.Dir(f.Path))
+	return folder != "hooks" && folder != "policy.d"
+}
+
+// copilotFaults knows that Copilot passes over an unknown event or a malformed entry, and runs the rest.
+func copilotFaults(_ *job, _ *settings.File, top map[string]any) []string {
+	theVersion := kind{"1", func(value any) bool { return number(value) == 1 }}
+	faults := fields{"version": theVersion, "hooks": anObject}.check(nil, top)
+	lists, _ := top["hooks"].(map[string]any)
+	for _, name := range eventsIn(top) {
+		faults = append(faults, aList.check(settings.Path{"hooks", name}, lists[name])...)
+	}
+	if top["disableAllHooks"] == true {
+		faults = append(faults, `"disableAllHooks" is true`)
+	}
+	return faults
 }

@@ -1,8 +1,10 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/agents"
@@ -16,6 +18,7 @@ var cursorSetup = setup{
 	programs: []string{"cursor", "cursor-agent"},
 	registry: &entries{handler: handler{Timeout: timeoutSeconds, CamelFailClosed: true}, versioned: true},
 	allow:    allowCursor,
+	faults:   cursorFaults,
 	advice:   "Restart Cursor. It runs a project's hooks only in a trusted workspace.",
 }
 
@@ -62,4 +65,30 @@ func allowCursor(j *job) {
 		j.note("To skip the editor's prompts, add these to the command allowlist in its settings: %s.",
 			strings.Join(j.prefixes(), ", "))
 	}
+}
+
+var cursorHooks = hookShape{
+	types:    map[string][]string{"": {"command"}, "command": {"command"}, "prompt": {"prompt"}},
+	optional: fields{"matcher": aText, "timeout": aNumber, "loop_limit": aNumber, "failClosed": aSwitch},
+}
+
+// cursorFaults knows that Cursor takes a file whole or not at all.
+func cursorFaults(_ *job, _ *settings.File, top map[string]any) []string {
+	known := []string{
+		"afterAgentResponse", "afterAgentThought", "afterFileEdit", "afterMCPExecution", "afterShellExecution",
+		"afterTabFileEdit", "beforeMCPExecution", "beforeReadFile", "beforeShellExecution", "beforeSubmitPrompt",
+		"beforeTabFileRead", "postToolUse", "postToolUseFailure", "preCompact", "preToolUse", "sessionEnd",
+		"sessionStart", "stop", "subagentStart", "subagentStop", "workspaceOpen",
+	}
+	events := eventsIn(top)
+	if len(events) == 0 { // nothing is lost
+		return nil
+	}
+	faults := append(aNumber.check(settings.Path{"version"}, top["version"]), cursorHooks.check(top, known...)...)
+	for _, name := range events {
+		if !slices.Contains(known, name) {
+			faults = append(faults, fmt.Sprintf("it knows no event %q", name))
+		}
+	}
+	return faults
 }

@@ -2,6 +2,7 @@ package install
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ var geminiSetup = setup{
 	lists:        []ruleList{geminiList("exclude")},
 	showRulebook: addGeminiContext,
 	obstacles:    geminiObstacles,
+	managed:      managedSetup{pin: settings.Path{"hooksConfig", "enabled"}, needsRoot: true},
 	advice:       "Restart Gemini CLI. It runs hooks only in folders that you have told it to trust.",
 }
 
@@ -55,9 +57,14 @@ func addGeminiContext(j *job) {
 }
 
 func geminiObstacles(j *job, found []registration) []Obstacle {
-	obstacles := switchedOff(j.layers(j.UserFiles, j.ProjectFiles), false, "hooksConfig", "enabled")
+	layers := append(j.layers(j.UserFiles, j.ProjectFiles), j.managedFiles()...)
+	obstacles := switchedOff(layers, false, "hooksConfig", "enabled")
+	const moves = "GEMINI_CLI_SYSTEM_SETTINGS_PATH"
+	if other := os.Getenv(moves); j.Managed && other != "" && other != j.ManagedFile() {
+		obstacles = append(obstacles, Obstacle{moves + " names another file than " + j.ManagedFile(), "Unset that variable."})
+	}
 	hooks := j.hookFile()
-	for _, f := range j.layers(j.UserFiles, j.ProjectFiles) {
+	for _, f := range layers {
 		disabled, _ := f.Get("hooksConfig", "disabled").([]any)
 		if slices.ContainsFunc(found, func(r registration) bool {
 			name, _ := hooks.Get(r.path.To("name")...).(string)

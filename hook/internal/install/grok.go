@@ -17,6 +17,7 @@ var grokSetup = setup{
 	rejects:   []settings.Liberty{settings.ByteOrderMark, settings.Comment, settings.TrailingComma},
 	allow:     allowGrok,
 	obstacles: grokObstacles,
+	managed:   managedSetup{only: "allow_managed_hooks_only"},
 	advice:    "Restart Grok. It runs a project's hooks only once you have entered /hooks-trust there.",
 }
 
@@ -51,6 +52,12 @@ func allowGrok(j *job) {
 }
 
 func grokObstacles(j *job, _ []registration) (obstacles []Obstacle) {
+	if j.Managed { // nothing switches the administrator's hooks off
+		return nil
+	}
+	for _, o := range switchedOff(j.managedFiles(), true, "allowManagedHooksOnly") { // another spelling
+		obstacles = append(obstacles, j.needsManaged(o.Problem))
+	}
 	disabled, ours := j.userFile("disabled-hooks"), "global/safegh:"
 	if j.Project {
 		ours = "project/safegh:"

@@ -27,6 +27,7 @@ import (
 type Installation struct {
 	File    string
 	Project bool
+	Managed bool
 	Err     error    // why the file cannot be read; then the rest is unset
 	Missing []string // the events that it does not cover in full
 	// Obstacles keep the agent from running it.
@@ -36,16 +37,24 @@ type Installation struct {
 	found []registration
 }
 
-// Installations looks for the hook in the user's settings and in the checkout's.
+// Installations looks for the hook in the administrator's settings, the user's and the checkout's.
 func (a Agent) Installations(t Target) []Installation {
+	managed, user, project := t, t, t
+	managed.Managed, managed.Project, user.Project, project.Project = true, false, false, true
+	var targets []Target
+	if a.ManagedFile() != "" {
+		targets = append(targets, managed)
+	}
+	targets = append(targets, user)
+	if t.Checkout != "" && a.HasProjects() {
+		targets = append(targets, project)
+	}
 	var installations []Installation
-	for _, t.Project = range []bool{false, true} {
-		if t.Project && (t.Checkout == "" || !a.HasProjects()) {
-			break
-		}
+	for _, t := range targets {
 		j := &job{Agent: a, Target: t, Plan: new(settings.Plan)}
 		for _, file := range j.hookFiles() {
 			in := Installation{File: file.Path, Project: t.Project, job: j, found: a.setup.registry.find(j, file)}
+			in.Managed = t.Managed
 			if in.Err = file.Err(); len(in.found) > 0 {
 				in.Obstacles = j.obstacles(file, in.found)
 				in.Missing = slices.DeleteFunc(j.eventNames(), func(name string) bool {

@@ -29,6 +29,9 @@ type Options struct {
 	NoLink   bool     // keep the gh link off the PATH of the agents' shells
 
 	NoRulebook bool // in a project, leave out the rulebook and the skill
+
+	Managed bool   // only the hook, in the administrator's settings, by default of all agents that have them
+	Root    string // with Managed, the folder that stands for /
 }
 
 // A Report is the outcome for one part of an installation, such as an agent.
@@ -48,6 +51,9 @@ func Install(ctx context.Context, opts Options) ([]Report, error) {
 	target, chosen, err := opts.resolve(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Managed {
+		return opts.installManaged(target, chosen)
 	}
 	if target.Runner, err = runnerPath(target.Program); err != nil && opts.Contain {
 		return nil, fmt.Errorf("--contain: %w. %s", err, RunnerFix)
@@ -96,6 +102,9 @@ func Uninstall(ctx context.Context, opts Options) ([]Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Managed {
+		return opts.uninstallManaged(target, chosen)
+	}
 	var parts []part
 	for _, a := range chosen {
 		if !opts.Project || a.HasProjects() {
@@ -106,7 +115,7 @@ func Uninstall(ctx context.Context, opts Options) ([]Report, error) {
 		parts = append(parts, rulebookPart(rulebook.Remove))
 	}
 	reports, err := carryOut(ctx, parts, target, opts.DryRun)
-	reports = slices.DeleteFunc(reports, func(r Report) bool { return len(r.Changes)+len(r.Problems)+len(r.Notes) == 0 })
+	reports = slices.DeleteFunc(reports, Report.isEmpty)
 	if notes := projectsLeft(chosen, target); !opts.Project && len(notes) > 0 {
 		reports = append(reports, Report{Notes: notes})
 	}

@@ -51,6 +51,8 @@ func (j *job) layers(user, project []string) []*settings.File {
 // candidates returns the target's files in which safegh can edit a registration.
 func (j *job) candidates() []*settings.File {
 	switch {
+	case j.Managed:
+		return j.managedFiles()
 	case !j.Project:
 		return j.layers(j.UserFiles[:1], nil)
 	case j.setup.localFile != "":

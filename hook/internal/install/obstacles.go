@@ -10,15 +10,12 @@ import (
 type Obstacle struct{ Problem, Fix string }
 
 func (j *job) obstacles(f *settings.File, found []registration) []Obstacle {
-	var obstacles []Obstacle
-	for _, liberty := range j.setup.rejects {
-		if f.Takes(liberty) {
-			obstacles = append(obstacles, Obstacle{
-				Problem: fmt.Sprintf("%s cannot read %s, which has %s", j.Title(), f.Path, liberty),
-				Fix:     "Save it as plain JSON.",
-			})
-		}
-	}
+	return append(j.skips(f), j.switches(found)...)
+}
+
+// switches returns the obstacles that are not faults of the hook's own file.
+func (j *job) switches(found []registration) []Obstacle {
+	obstacles := j.managedOnly()
 	if j.setup.obstacles != nil {
 		obstacles = append(obstacles, j.setup.obstacles(j, found)...)
 	}

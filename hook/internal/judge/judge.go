@@ -48,6 +48,7 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
 
+	var echo atomic.Bool
 	var read atomic.Pointer[agents.Exchange]
 	r, err := guarded(ctx, func() (reply, error) {
 		payload, err := io.ReadAll(io.LimitReader(in, maxEventSize))
@@ -62,6 +63,10 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 		}
 		if e.Session == agents.DoctorSession {
 			e.Channel = "" // so that it is not counted
+		}
+		if isEcho(agent, e, payload) {
+			e.Channel = ""
+			echo.Store(true)
 		}
 		if d, decided := decide(ctx, e); decided {
 			return reply{decision: d}, nil
@@ -79,6 +84,9 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 		r.decision = decision.Refuse(decision.HookError, "the hook could not judge this call: "+err.Error(),
 			"The same call may pass if it is tried again, or in smaller parts. "+
 				"The user can check the set-up with: safegh doctor")
+	}
+	if echo.Load() && err == nil {
+		return write(out, exchange.Answer(withoutWarning(r.decision)))
 	}
 	answer := exchange.AnswerAndGreet
 	if err != nil { // safegh may be what is missing

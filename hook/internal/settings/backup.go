@@ -22,7 +22,7 @@ func (p *Plan) backupPath(path string) string {
 }
 
 // A backup holds the last text that was not safegh's own work.
-func (f *File) needsBackup() bool { return f.before != "" && !f.asWritten() }
+func (f *File) needsBackup() bool { return f.before != "" && !f.asWritten() && !f.noBackup }
 
 func (f *File) backUp() error {
 	dir := filepath.Dir(f.backupPath)

@@ -25,6 +25,7 @@ type File struct {
 	record  record
 
 	backupPath string
+	noBackup   bool
 
 	text                    string // as planned, without a byte order mark
 	wanted, undone, deleted bool

@@ -33,6 +33,7 @@ type Plan struct {
 
 	root, shelf string // see Shelve
 	blank       bool   // see Blank
+	sharedRoot  string // see NewSharedPlan
 }
 
 // A Change is what a plan does to one file.
@@ -74,6 +75,9 @@ func (p *Plan) File(path string) *File {
 		f = read(path, p.receipt.Files[path])
 	}
 	f.backupPath = p.backupPath(path)
+	if p.sharedRoot != "" {
+		p.confine(f)
+	}
 	p.files = append(p.files, f)
 	return f
 }
@@ -133,6 +137,9 @@ func (p *Plan) Tidy() {
 func (p *Plan) write(f *File) error {
 	if now := read(f.Path, nil); now.err != nil || now.before != f.before {
 		return errors.New("another program changed it meanwhile; the same command can be run again")
+	}
+	if p.sharedRoot != "" {
+		return f.writeShared()
 	}
 	target := realpath.Of(f.Path)
 	// The receipt comes first, so that an interrupted run can still be undone.
