@@ -81,12 +81,14 @@ func startRelay(self, dir, path string) error {
 
 // stopRelay removes the relay's socket, upon which it ends by itself.
 func stopRelay(dir string) {
-	link, err := Saved(dir)
-	if err != nil || filepath.Base(link.Socket) != socketName {
-		return
+	if link, err := Saved(dir); err == nil && filepath.Base(link.Socket) == socketName {
+		link.removeSocket(dir)
 	}
-	_ = os.Remove(link.Socket) // it may be gone already
-	if folder := filepath.Dir(link.Socket); folder != dir {
+}
+
+func (l Link) removeSocket(dir string) {
+	_ = os.Remove(l.Socket) // it may be gone already
+	if folder := filepath.Dir(l.Socket); folder != dir {
 		_ = os.Remove(folder)
 	}
 }
@@ -117,9 +119,11 @@ func Relay(dir string) error {
 	go link.carryAll(listener)
 	for {
 		time.Sleep(checkInterval)
-		current, _ := os.Stat(link.Socket)
-		_, err := os.Stat(filepath.Join(dir, linkFile))
-		if err != nil || !os.SameFile(own, current) {
+		if current, _ := os.Stat(link.Socket); !os.SameFile(own, current) {
+			return nil
+		}
+		if _, err := os.Stat(filepath.Join(dir, linkFile)); err != nil {
+			link.removeSocket(dir)
 			return nil
 		}
 	}
