@@ -58,8 +58,10 @@ func TestManagedInstallIsStagedAndTakenBack(t *testing.T) {
 	expect(m, "safegh install --managed --root ~/stage --dry-run", "exit 0", "would update", "would create")
 	treeIs(m, before, true, "after a dry run")
 
-	expect(m, "umask 077; safegh install --managed --root ~/stage", "exit 0", "Claude Code", "Codex", "Gemini CLI", "Copilot CLI", "Cursor", "Grok", "Not every user can read")
-	scenario.ExpectText(t, homeFile(m, "stage/etc/claude-code/managed-settings.json"), `"allowManagedHooksOnly": true`, "safegh-hook claude", "!stage", "!permissions")
+	expect(m, "umask 077; safegh install --managed --root ~/stage", "exit 0",
+		"Claude Code", "Codex", "Gemini CLI", "Copilot CLI", "Cursor", "Grok", "Not every user can read")
+	scenario.ExpectText(t, homeFile(m, "stage/etc/claude-code/managed-settings.json"),
+		`"allowManagedHooksOnly": true`, "safegh-hook claude", "!stage", "!permissions")
 	scenario.ExpectText(t, homeFile(m, "stage/etc/codex/requirements.toml"), "# ours", `"audit"`, "[[hooks.Stop.hooks]]", `onFailure = "block"`)
 	for _, name := range []string{"gemini-cli", "gemini-cli/settings.json", "cursor/hooks.json", "github-copilot", "github-copilot/policy.d/safegh.json"} {
 		info, err := os.Stat(filepath.Join(m.Home, "stage/etc", name))

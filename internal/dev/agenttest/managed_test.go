@@ -11,7 +11,9 @@ import (
 )
 
 // asEtc runs a command in a mount namespace of its own, where the folder $0 is /etc.
-const asEtc = `cp -a /etc/passwd /etc/group /etc/hosts "$0" && mount --bind "$0" /etc && exec "$@"`
+// Copilot CLI does not start without root certificates.
+const asEtc = `mkdir "$0/ssl" && cp -RL /etc/ssl/certs "$0/ssl"
+cp /etc/passwd /etc/group /etc/hosts "$0" && mount --bind "$0" /etc && exec "$@"`
 
 func TestManagedHookDeniesOnce(t *testing.T) {
 	for _, a := range agents {
