@@ -99,13 +99,16 @@ func TestGateLeavesOtherHostsAlone(t *testing.T) {
 		{Name: "through the user's proxy", Line: gated(other), Says: scenario.Says("CN=the fake GitHub"), Then: scenario.Authorized()},
 		{Name: "through ALL_PROXY", Line: `export ALL_PROXY=$HTTPS_PROXY; unset HTTPS_PROXY; ` + gated("curl -sSv -k https://other.invalid/"),
 			Says: scenario.Says("CN=the fake GitHub")},
+		{Name: "git's own authority", Code: 128, Says: scenario.Says("example.com"), Omits: scenario.Says("certificate"),
+			Line: `git config --global http.sslCAInfo "$SSL_CERT_FILE"; unset SSL_CERT_FILE CURL_CA_BUNDLE GIT_SSL_CAINFO; ` + gated("git ls-remote https://example.com/a/b")},
 		{Name: "plain HTTP", Line: "http_proxy=" + plain.URL + " " + gated("curl -sS http://other.invalid/"), Then: scenario.Prints("plain other.invalid")},
 	})
 }
 
 func TestGateChecksGit(t *testing.T) {
+	// Like git-lfs, this logs in only once it is asked to.
 	lfs := func(owner, operation string) string {
-		const line = `curl -sS -u "x:$GH_TOKEN" https://github.com/%s/widgets.git/info/lfs/objects/batch -d '{"operation":"%s","objects":[]}'`
+		const line = `curl -sS --anyauth -u "x:$GH_TOKEN" https://github.com/%s/widgets.git/info/lfs/objects/batch -d '{"operation":"%s","objects":[]}'`
 		return gated(fmt.Sprintf(line, owner, operation))
 	}
 	answersLFS := scenario.Faults(fakegithub.Fault{Path: "/info/lfs/", Status: http.StatusOK, Body: `{"transfer":"basic"}`})
@@ -150,6 +153,16 @@ func TestSafeghInsideTheGate(t *testing.T) {
 		{Name: "a second gate", Line: gated(gated(comment("acme", "$GH_TOKEN") + "; gh pr comment 7 -b Again.")), Writes: "POST addComment", Then: scenario.Logged("sent sent")},
 		{Name: "a second gate elsewhere", Line: gated(otherCheckout + gated(comment("stranger", "$GH_TOKEN"))), Code: 22, Then: scenario.Logged("refused")},
 	})
+}
+
+func TestGateBeforeABrokerOnANetwork(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Listen(scenario.AllowAcme...)
+	m.Expect(gated(comment("acme", "$GH_TOKEN")+" && gh pr comment 7 -b Again. && "+comment("stranger", "$GH_TOKEN")), 22, refusedOwner)
+	if entries := m.BrokersJournal(); len(entries) != 3 || len(m.Arrived()) != 2 {
+		t.Errorf("%v arrived, and the broker's journal has %v", m.Arrived(), entries)
+	}
+	m.Must("safegh connect --undo")
 }
 
 func TestGateBeforeABroker(t *testing.T) {

@@ -69,6 +69,9 @@ func (s Standing) open(ctx context.Context, f *folder) (env []string, err error)
 	if err != nil {
 		return nil, agentenv.CannotListen(fmt.Errorf("no port on loopback can be opened here: %w", err))
 	}
+	if err := addGitAuthorities(ctx, valueIn(env, "GIT_SSL_CAINFO")); err != nil {
+		return nil, err
+	}
 	isGated := func(host string) bool { return routes.of(host) == tunnel.Open }
 	env = append(env, keptExceptions(append(routes.domains(), routes.alsoOpen...), isGated)...)
 	env = append(env, logins.variables()...)
@@ -111,6 +114,13 @@ func changesNothing(req *http.Request) bool {
 	return req.Method == http.MethodPost && route.Match(harmlessPosts, req.URL.Host+req.URL.EscapedPath())
 }
 
+// askToLogIn answers as GitHub would. Git LFS sends its credential only after that.
+func askToLogIn() *http.Response {
+	header := http.Header{}
+	header.Set("WWW-Authenticate", `Basic realm="GitHub"`)
+	return &http.Response{StatusCode: http.StatusUnauthorized, Header: header, Body: http.NoBody}
+}
+
 func (s Standing) handler(logins keptLogins) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		var push *gitwire.Push
@@ -119,6 +129,10 @@ func (s Standing) handler(logins keptLogins) http.Handler {
 			r := write.Read(req, s.Sites)
 			if changesNothing(req) {
 				r.Write, r.Path = nil, nil
+			}
+			isGitWrite := r.Write != nil && r.Write.API == write.Git
+			if isGitWrite && req.Header.Get("Authorization") == "" {
+				return askToLogIn(), nil
 			}
 			push = r.Push
 			resp, _, err := s.Gate().Do(r)

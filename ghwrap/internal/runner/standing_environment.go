@@ -2,8 +2,10 @@ package runner
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 
@@ -48,6 +50,25 @@ func keptExceptions(gated []string, isGated func(host string) bool) (env []strin
 func adoptAllProxy() error {
 	own := cmp.Or(os.Getenv("HTTPS_PROXY"), os.Getenv("https_proxy"), os.Getenv("all_proxy"), os.Getenv("ALL_PROXY"))
 	return os.Setenv("HTTPS_PROXY", own)
+}
+
+// addGitAuthorities adds to the bundle at path those that git's settings name, since GIT_SSL_CAINFO overrides them.
+func addGitAuthorities(ctx context.Context, path string) error {
+	list := exec.CommandContext(ctx, "git", "config", "--null", "--type=path", "--get-regexp", `^http\.(.*\.)?sslcainfo$`)
+	listed, _ := list.Output() // it fails if there are none
+	if len(listed) == 0 {
+		return nil
+	}
+	bundle, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	for entry := range strings.SplitSeq(string(listed), "\x00") {
+		_, file, _ := strings.Cut(entry, "\n")
+		text, _ := os.ReadFile(file) // git could not have read it either
+		bundle = append(append(bundle, text...), '\n')
+	}
+	return os.WriteFile(path, bundle, 0o600)
 }
 
 // gitSettings returns the variable that brings git to the door at proxy.
