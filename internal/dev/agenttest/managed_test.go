@@ -31,6 +31,8 @@ func TestManagedHookDeniesOnce(t *testing.T) {
 				m.must("safegh", "install", "--managed", "--root", stage, a.name)
 				if alsoForUser {
 					m.install(a)
+				} else if a.name == "gemini" { // which starts only in a trusted folder
+					a.approve(m)
 				}
 				line := []string{"--mount", "sh", "-c", asEtc, filepath.Join(stage, "etc"), filepath.Join(m.bin, a.name)}
 				out, err := runOffline(m.Checkout, m.env, "unshare", append(line, a.args...)...)
