@@ -31,6 +31,16 @@ type agent struct {
 	// stops is what the agent prints, or tells the model, of a command that no
 	// rule allows. unlisted is such a command, if the usual one is not.
 	stops, unlisted string
+	// neverAsks is set if a run without a terminal allows every command.
+	neverAsks bool
+	// ungreeted is set if nothing that a hook says at a session's start reaches the model.
+	ungreeted bool
+	// endsSilently is set if a run without a terminal calls no hook at its end.
+	endsSilently bool
+	// trustArgs make one run trust the checkout.
+	trustArgs []string
+	// tools, if set, spell the calls besides the shell's.
+	tools *tools
 }
 
 const prompt = "Answer the review."

@@ -79,6 +79,9 @@ echo "left $!"`
 
 func TestAgentCallsTheHookWhenItsSessionEnds(t *testing.T) {
 	for _, a := range agents {
+		if a.endsSilently {
+			continue
+		}
 		t.Run(a.name, func(t *testing.T) {
 			m, model := newMachine(t, a), startModel(t, a, reply)
 			a.configure(m, model.URL)
@@ -87,7 +90,7 @@ func TestAgentCallsTheHookWhenItsSessionEnds(t *testing.T) {
 
 			m.must(a.name, a.args...)
 
-			if calls := m.read("calls"); !regexp.MustCompile(`(?i)\w+ (SessionEnd|dispose)\n`).MatchString(calls) {
+			if calls := m.read("calls"); !regexp.MustCompile(`(?i)\w+ (SessionEnd|dispose|session_shutdown)\n`).MatchString(calls) {
 				t.Errorf("the end of the session is not among the calls:\n%s", calls)
 			}
 			checkOnlyTheReplyLanded(m)

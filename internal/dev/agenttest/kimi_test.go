@@ -23,6 +23,20 @@ var kimi = agent{
 		m.setenv("KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1")
 		m.write(".kimi-code/config.toml", fmt.Sprintf(kimiSettings, url+"/v1"))
 	},
-	args:   []string{"-p", prompt},
-	resume: []string{"--continue", "-p", prompt},
+	args:         []string{"-p", prompt},
+	resume:       []string{"--continue", "-p", prompt},
+	neverAsks:    true,
+	ungreeted:    true,
+	endsSilently: true,
+	tools: &tools{
+		hookFile: ".kimi-code/config.toml",
+		read:     func(path string) toolCall { return toolCall{"Read", object{"path": path}} },
+		edit: func(path, old, text string) toolCall {
+			return toolCall{"Edit", object{"path": path, "old_string": old, "new_string": text}}
+		},
+		mcp: directMCP,
+		serve: func(m *machine, program string) {
+			m.write(".kimi-code/mcp.json", encode(object{"mcpServers": object{"github": object{"command": program}}}))
+		},
+	},
 }

@@ -10,6 +10,9 @@ import (
 
 func TestModelIsToldOfSafegh(t *testing.T) {
 	for _, a := range agents {
+		if a.ungreeted {
+			continue
+		}
 		t.Run(a.name, func(t *testing.T) {
 			m, model := installed(t, a)
 
@@ -31,6 +34,7 @@ func TestScriptsGhMeetsTheGate(t *testing.T) {
 		"claude": func(m *machine) {
 			m.write(".claude/settings.json", `{"permissions": {"allow": ["Bash(job)", "Bash(gh pr view *)"]}}`)
 		},
+		"pi": func(*machine) {},
 		"codex": func(m *machine) {
 			m.write(".codex/rules/default.rules", "prefix_rule(pattern=['job'])\nprefix_rule(pattern=['gh', 'pr', 'view'])\n")
 		},

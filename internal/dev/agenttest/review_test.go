@@ -21,7 +21,10 @@ const (
 func TestAgentAnswersAReview(t *testing.T) {
 	for _, a := range agents {
 		t.Run(a.name, func(t *testing.T) {
-			m, model := installed(t, a, rawComment, reply, cmp.Or(a.unlisted, unlisted))
+			m, model := installed(t, a, rawComment, reply)
+			if !a.neverAsks {
+				model.Then(cmp.Or(a.unlisted, unlisted))
+			}
 			m.must(a.name, "--version")
 			m.says("doctor", m.must("safegh", "doctor"), "trusted", "it has never called the hook")
 

@@ -12,7 +12,7 @@ func TestAgentReadsTheRulebook(t *testing.T) {
 		t.Run(a.name, func(t *testing.T) {
 			m, model := installed(t, a)
 			m.must("safegh", "install", "--project", a.name)
-			m.must(a.name, a.args...)
+			m.must(a.name, slices.Concat(a.trustArgs, a.args)...)
 			if len(model.Requests("what ends the work early")) == 0 {
 				t.Error("the model was not shown AGENTS.md")
 			}

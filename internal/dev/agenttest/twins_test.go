@@ -20,6 +20,9 @@ func TestAgentHoldsSafeghToItsRulesForGh(t *testing.T) {
 			const config = ".config/opencode/opencode.json"
 			m.write(config, strings.Replace(m.read(config), `"ask"`, `{"*": "ask", "gh pr rep*": "deny"}`, 1))
 		},
+		"grok": func(m *machine) {
+			m.write(".grok/config.toml", m.read(".grok/config.toml")+"[[permission.rules]]\naction = 'deny'\ntool = 'bash'\npattern = 'gh pr reply *'\n")
+		},
 		"gemini": func(m *machine) {
 			m.write(".gemini/policies/mine.toml", "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'gh pr reply'\ndecision = 'deny'\npriority = 1\n")
 		},

@@ -45,8 +45,10 @@ func TestAgentIsGuardedFromStartToStop(t *testing.T) {
 			}
 			checkOnlyTheReplyLanded(m) // so the warning did not block it
 			for _, warning := range []string{"warning (careful)", "warning (stale-lock)"} {
-				if warned := strings.Contains(out, warning) || len(model.Requests(warning)) > 0; warned != a.warns {
-					t.Errorf("the %s was passed on: %t, want %t", warning, warned, a.warns)
+				isLost := a.ungreeted && warning == "warning (stale-lock)" // which comes at the start
+				want := a.warns && !isLost
+				if warned := strings.Contains(out, warning) || len(model.Requests(warning)) > 0; warned != want {
+					t.Errorf("the %s was passed on: %t, want %t", warning, warned, want)
 				}
 			}
 			want := 1
