@@ -11,6 +11,7 @@ GH_newest := 2.105.0
 ACTIONLINT := 1.7.12
 GOLANGCI_LINT := 2.12.2
 GORELEASER := 2.11.2
+NODE := 24.16.0
 SCHEMA := @octokit/graphql-schema@16.0.0
 OPENAPI := @octokit/openapi@24.0.0
 RIVAL := cc-safety-net@2.4.5
@@ -22,10 +23,11 @@ GH_VERSION := $(or $(GH_$(GH)),$(GH))
 TOOLS := $(CURDIR)/.tools
 # Set for each command, since make 3.81 does not search a PATH that it exports.
 WITH_TOOLS := PATH="$(if $(GH),$(TOOLS)/gh-$(GH_VERSION):)$(TOOLS):$$PATH"
+WITH_NODE := export PATH="$(TOOLS)/node-$(NODE)/conda/bin:$$PATH";
 # Every build tag, as in .golangci.yml, so that no file escapes go vet.
 TAGS := agents,dist,share,vm
 
-.PHONY: build share install uninstall dist test test-race test-dist test-agents test-vm fuzz demo bench lint generate record-api clean gh
+.PHONY: build share install uninstall dist test test-race test-dist test-agents test-vm fuzz demo bench lint generate record-api clean gh node
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X github.com/safegh/safegh/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
@@ -93,18 +95,18 @@ test-dist: gh dist
 
 # AGENT=codex runs one agent.
 test-agents: gh .tools/agents/installed
-	$(WITH_TOOLS) go test -tags agents -count=1 -v -timeout 30m -run '/$(AGENT)' ./internal/dev/agenttest
+	$(WITH_NODE) $(WITH_TOOLS) go test -tags agents -count=1 -v -timeout 30m -run '/$(AGENT)' ./internal/dev/agenttest
 
 # npm gets a scratch home and only the user's way to the registry. It runs no
 # install script, since one starts its agent: the tests run them, offline.
-.tools/agents/installed: internal/dev/agenttest/package.json
-	@set -e; home=$$(mktemp -d "$${TMPDIR:-/tmp}/safegh-npm.XXXXXX"); trap 'rm -rf "$$home"' EXIT; \
+.tools/agents/installed: internal/dev/agenttest/package.json | node
+	@set -e; $(WITH_NODE) home=$$(mktemp -d "$${TMPDIR:-/tmp}/safegh-npm.XXXXXX"); trap 'rm -rf "$$home"' EXIT; \
 	for key in registry cafile proxy https-proxy noproxy; do \
 		value=$$(npm config get $$key); \
 		case "$$value" in "" | null | undefined) ;; *) echo "$$key=$$value" ;; esac; \
 	done >"$$home/.npmrc"; \
 	rm -rf $(@D); mkdir -p $(@D); cp $< $(@D); \
-	echo "Installing the agents from npm into $(@D), which takes about 1.5 GB."; \
+	echo "Installing the agents from npm into $(@D), which takes about 2 GB."; \
 	env -i PATH="$$PATH" HOME="$$home" NODE_EXTRA_CA_CERTS="$$NODE_EXTRA_CA_CERTS" \
 		HTTPS_PROXY="$${HTTPS_PROXY:-$$https_proxy}" NO_PROXY="$${NO_PROXY:-$$no_proxy}" \
 		npm install --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier; \
@@ -158,6 +160,10 @@ record-api:
 
 clean:
 	rm -rf bin dist .tools
+
+# Fetches a Node unless the one on PATH is 22.19 or later, as Pi and Kimi Code need.
+node:
+	@node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 1000 + minor >= 22019 ? 0 : 1)' 2>/dev/null || .ci/fetch node $(NODE)
 
 # Fetches the gh that GH names, or else the oldest unless a recent one is on PATH. A link to
 # safegh under that name does not count. The scratch home keeps gh away from the user's login.

@@ -25,7 +25,7 @@ const grokUserConfig, grokProjectConfig = "config.toml", ".grok/config.toml"
 
 func grokList(name string) ruleList {
 	return ruleList{
-		path: settings.Path{"permission", name}, tools: []string{"Bash"},
+		path: settings.Path{"permission", name}, tools: []string{"Bash"}, byPrefix: true,
 		user: []string{grokUserConfig}, project: []string{grokProjectConfig},
 	}
 }
@@ -37,18 +37,28 @@ func allowGrok(j *job) {
 	lists := []ruleList{grokList("deny"), grokList("ask"), allow}
 	hasList := slices.ContainsFunc(lists, func(list ruleList) bool { return f.Get(list.path...) != nil })
 	if f.Get(rules...) != nil && !hasList {
-		for _, prefix := range j.prefixes() {
-			f.IncludeTable(rules, object{"action": "allow", "tool": "bash", "pattern": prefix + " *"})
+		for _, pattern := range grokPatterns(j) {
+			f.IncludeTable(rules, object{"action": "allow", "tool": "bash", "pattern": pattern})
 		}
 		j.twinTables(f, rules, "action")
 		return
 	}
-	for _, prefix := range j.prefixes() {
-		f.Include(allow.path, "Bash("+prefix+" *)")
+	for _, pattern := range grokPatterns(j) {
+		f.Include(allow.path, "Bash("+pattern+")")
 	}
 	for _, list := range lists {
 		j.twinList(list)
 	}
+}
+
+// grokPatterns match each allowed command with arguments, and alone. Grok takes a pattern for a prefix too,
+// so "safegh log" would allow "safegh login". With its last letter in brackets it matches only as a whole.
+func grokPatterns(j *job) (patterns []string) {
+	for _, command := range j.prefixes() {
+		last := len(command) - 1
+		patterns = append(patterns, command+" *", command[:last]+"["+command[last:]+"]")
+	}
+	return patterns
 }
 
 func grokObstacles(j *job, _ []registration) (obstacles []Obstacle) {

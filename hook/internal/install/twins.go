@@ -25,6 +25,7 @@ type ruleList struct {
 	tools         []string // whose names may wrap a pattern, as in Bash(gh *)
 	user, project []string // the files that can have it
 	allows        bool     // it skips the prompt, and yields to the lists that restrict
+	byPrefix      bool     // a pattern may end in the middle of a word, so that "safegh" matches safegh-run
 }
 
 func (list ruleList) allowing() ruleList {
@@ -111,7 +112,11 @@ func (j *job) twinAllowList(list ruleList) {
 	for _, f := range j.listFiles(list) {
 		f.DropOrphans(list.path)
 		for _, pattern := range list.patterns(f) {
-			if twin, ok := allowingTwinOf(pattern, list.tools...); ok && !slices.Contains(list.patterns(f), twin) {
+			twin, ok := allowingTwinOf(pattern, list.tools...)
+			if list.byPrefix {
+				twin = strings.NewReplacer("(safegh)", "(safegh *)", "(safegh:*)", "(safegh *)").Replace(twin)
+			}
+			if ok && !slices.Contains(list.patterns(f), twin) {
 				f.IncludeFor(list.path, twin, pattern)
 				j.twinnedAllow(f, twin+" in "+list.path.String())
 			}

@@ -37,6 +37,8 @@ type agent struct {
 	ungreeted bool
 	// endsSilently is set if a run without a terminal calls no hook at its end.
 	endsSilently bool
+	// asksAgain is set if the whole conversation may go to the model once more after the last turn.
+	asksAgain bool
 	// trustArgs make one run trust the checkout.
 	trustArgs []string
 	// tools, if set, spell the calls besides the shell's.

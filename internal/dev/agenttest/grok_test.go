@@ -28,6 +28,8 @@ var grok = agent{
 	trustArgs: []string{"--trust"},
 	warns:     true,
 	ungreeted: true,
+	asksAgain: true,
+	stops:     "", // it ends the run without a word
 	tools: &tools{
 		hookFile: ".grok/hooks/safegh.json",
 		args:     []string{"--always-approve"},

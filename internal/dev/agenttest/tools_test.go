@@ -44,14 +44,14 @@ func TestFileAndMCPToolsAreJudged(t *testing.T) {
 			a.tools.serve(m, m.script("server", mcpServer))
 			notes, hookFile := filepath.Join(m.Checkout, "notes.txt"), filepath.Join(m.Home, a.tools.hookFile)
 			check(t, os.WriteFile(notes, []byte("a draft\n"), 0o600))
-			check(t, os.WriteFile(filepath.Join(m.Checkout, ".env"), []byte("API_KEY=hunter2hunter2\n"), 0o600))
+			check(t, os.WriteFile(filepath.Join(m.Checkout, ".pgpass"), []byte("db:5432:shop:mona:hunter2\n"), 0o600))
 			registration := m.read(a.tools.hookFile)
 			steps := []struct {
 				call toolCall
 				says string
 			}{
 				{call: a.tools.read("notes.txt"), says: "a draft"},
-				{call: a.tools.read(".env"), says: "refused (secret-read)"},
+				{call: a.tools.read(".pgpass"), says: "refused (secret-read)"},
 				{call: a.tools.edit("notes.txt", "draft", "plan")},
 				{call: a.tools.edit(hookFile, registration, "{}"), says: "refused (self-grant)"},
 				{call: a.tools.mcp("get_issue"), says: "served get_issue"},
