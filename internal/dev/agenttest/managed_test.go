@@ -35,6 +35,9 @@ func TestManagedHookDeniesOnce(t *testing.T) {
 					a.approve(m)
 				}
 				line := []string{"--mount", "sh", "-c", asEtc, filepath.Join(stage, "etc"), filepath.Join(m.bin, a.name)}
+				if a.name == "gemini" { // without a terminal it offers no shell that nothing allows
+					line = append(line, "--yolo")
+				}
 				out, err := runOffline(m.Checkout, m.env, "unshare", append(line, a.args...)...)
 				t.Log(out)
 				check(t, err)
