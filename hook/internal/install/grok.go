@@ -78,10 +78,7 @@ func grokObstacles(j *job, _ []registration) (obstacles []Obstacle) {
 			Problem: disabled.Path + " switches safegh's hook off", Fix: "Start grok, enter /hooks and enable it.",
 		})
 	}
-	policies := []string{
-		"requirements.toml", "managed_config.toml", "/etc/grok/requirements.toml", "/etc/grok/managed_config.toml",
-	}
-	for _, f := range j.layers(policies, nil) {
+	for _, f := range j.layers([]string{"requirements.toml", "managed_config.toml"}, nil) {
 		for _, key := range []string{"allow_managed_hooks_only", "allowManagedHooksOnly"} {
 			obstacles = append(obstacles, switchedOff([]*settings.File{f}, true, key)...)
 		}

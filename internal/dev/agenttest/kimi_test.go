@@ -2,7 +2,10 @@
 
 package agenttest
 
-import "fmt"
+import (
+	"fmt"
+	"testing"
+)
 
 const kimiSettings = `default_model = "scripted"
 
@@ -39,4 +42,16 @@ var kimi = agent{
 			m.write(".kimi-code/mcp.json", encode(object{"mcpServers": object{"github": object{"command": program}}}))
 		},
 	},
+}
+
+func TestDoctorIsRightAboutAFaultyEntry(t *testing.T) {
+	t.Run("kimi", func(t *testing.T) {
+		m, _ := installed(t, kimi, "true")
+		m.write(kimi.tools.hookFile, m.read(kimi.tools.hookFile)+"\n[[hooks]]\nevent = 'Stop'\ncommand = 'true'\ntype = 'command'\n")
+
+		m.must(kimi.name, kimi.args...)
+
+		report, _ := m.run("safegh", "doctor")
+		m.says("doctor", report, "Kimi Code runs no hook from", "it has never called the hook")
+	})
 }
