@@ -33,7 +33,8 @@ func TestGatePassesEverythingThrough(t *testing.T) {
 		{Name: "nohup", Line: `trap '' HUP; safegh-run --gate -- sh -c 'kill -HUP $PPID $$; echo alive'`, Then: scenario.Prints("alive\n")},
 		{
 			Name: "a signal",
-			Line: waitFor + gated(`trap 'echo got; exit 9' USR1; touch ready; for _ in $(seq 400); do sleep 0.05; done`) + ` & wait_for 'test -e ready'; kill -USR1 $!; wait $!`,
+			Line: waitFor + gated(`trap 'echo got; exit 9' USR1; touch ready; for _ in $(seq 400); do sleep 0.05; done`) +
+				` & wait_for 'test -e ready'; kill -USR1 $!; wait $!`,
 			Code: 9, Then: scenario.Prints("got\n"),
 		},
 		{

@@ -71,9 +71,11 @@ func TestGateChecksAnyClient(t *testing.T) {
 		{Name: "real", Setup: realToken, Line: gated(comment("acme", "$MINE")), Writes: "POST", Then: scenario.Logged("sent")},
 		{Name: "real, foreign", Setup: realToken, Line: gated(comment("stranger", "$MINE")), Code: 22, Says: scenario.Says(refusedOwner)},
 		{Name: "none", Line: gated("curl -sS https://api.github.com/user"), Then: lastAuthorization("")},
-		{Name: "another", Line: "GITHUB_PERSONAL_ACCESS_TOKEN=other " + gated(`curl -sS -H "Authorization: token $GITHUB_PERSONAL_ACCESS_TOKEN" https://api.github.com/user`),
+		{Name: "another",
+			Line: "GITHUB_PERSONAL_ACCESS_TOKEN=other " + gated(`curl -sS -H "Authorization: token $GITHUB_PERSONAL_ACCESS_TOKEN" https://api.github.com/user`),
 			Then: lastAuthorization("token other")},
-		{Name: "a token in the environment", Line: "rm ~/.config/gh/hosts.yml; GH_TOKEN=" + fakegithub.Token + " " + gated("env; "+scenario.Comment), Writes: "addComment"},
+		{Name: "a token in the environment",
+			Line: "rm ~/.config/gh/hosts.yml; GH_TOKEN=" + fakegithub.Token + " " + gated("env; "+scenario.Comment), Writes: "addComment"},
 		{Name: "a Server", Host: fakegithub.EnterpriseHost, Writes: "POST",
 			Line: gated(strings.Replace(comment("acme", "$GH_ENTERPRISE_TOKEN"), "api.github.com", fakegithub.EnterpriseHost+"/api/v3", 1))},
 		{Name: "NO_PROXY names GitHub", Setup: onSocket, Line: "NO_PROXY=intranet.test,.github.com,api.github.com,com " + gated(`echo "$NO_PROXY $no_proxy"`),
@@ -85,8 +87,10 @@ func TestGateChecksAnyClient(t *testing.T) {
 				comment("stranger", "$GH_TOKEN"))},
 		{Name: "the scope stays", Line: gated(otherCheckout + comment("stranger", "$GH_TOKEN")), Code: 22, Says: scenario.Says(refusedOwner)},
 		{Name: "with caps", Line: "safegh-run --gate --tasks 500 --memory 2G -c " + printable.Command(comment("acme", "$GH_TOKEN")), Writes: "POST"},
-		{Name: "the caps hold", Line: `inside=$(safegh-run --gate --tasks 5 -- bash -c 'ulimit -u') && test "$inside" -lt "$(safegh-run --gate -- bash -c 'ulimit -u')"`},
-		{Name: "a login passes", Setup: onSocket, Line: gated("curl -sS -d a=b https://github.com/login/device/code >out"), Writes: "POST", Then: scenario.Logged("")},
+		{Name: "the caps hold",
+			Line: `inside=$(safegh-run --gate --tasks 5 -- bash -c 'ulimit -u') && test "$inside" -lt "$(safegh-run --gate -- bash -c 'ulimit -u')"`},
+		{Name: "a login passes", Setup: onSocket,
+			Line: gated("curl -sS -d a=b https://github.com/login/device/code >out"), Writes: "POST", Then: scenario.Logged("")},
 		{Name: "a web form does not", Setup: onSocket, Line: gated("curl -sS -d a=b https://github.com/stranger/widgets/issues"), Says: scenario.Says("refused (")},
 	})
 }
@@ -100,7 +104,8 @@ func TestGateLeavesOtherHostsAlone(t *testing.T) {
 		{Name: "through ALL_PROXY", Line: `export ALL_PROXY=$HTTPS_PROXY; unset HTTPS_PROXY; ` + gated("curl -sSv -k https://other.invalid/"),
 			Says: scenario.Says("CN=the fake GitHub")},
 		{Name: "git's own authority", Code: 128, Says: scenario.Says("example.com"), Omits: scenario.Says("certificate"),
-			Line: `git config --global http.sslCAInfo "$SSL_CERT_FILE"; unset SSL_CERT_FILE CURL_CA_BUNDLE GIT_SSL_CAINFO; ` + gated("git ls-remote https://example.com/a/b")},
+			Line: `git config --global http.sslCAInfo "$SSL_CERT_FILE"; unset SSL_CERT_FILE CURL_CA_BUNDLE GIT_SSL_CAINFO; ` +
+				gated("git ls-remote https://example.com/a/b")},
 		{Name: "plain HTTP", Line: "http_proxy=" + plain.URL + " " + gated("curl -sS http://other.invalid/"), Then: scenario.Prints("plain other.invalid")},
 	})
 }
@@ -148,9 +153,11 @@ func TestSafeghInsideTheGate(t *testing.T) {
 		{Name: "the scope stays", Line: gated(otherCheckout + foreignByGh), Rule: "foreign-owner"},
 		{Name: "dry run", Line: gated("safegh --dry-run pr comment 7 -b Rebased."), Says: scenario.Says("Rebased."), Then: scenario.Logged("")},
 		{Name: "undo", Line: gated(scenario.Comment + " && safegh undo --yes"), Writes: "addComment deleteIssueComment"},
-		{Name: "reply", Line: gated(`safegh pr reply 7 --match "nil dereference" --body "It is guarded."`), Writes: "addPullRequestReviewThreadReply", Then: scenario.Logged("sent")},
+		{Name: "reply",
+			Line: gated(`safegh pr reply 7 --match "nil dereference" --body "It is guarded."`), Writes: "addPullRequestReviewThreadReply", Then: scenario.Logged("sent")},
 		{Name: "inbox", Line: gated(comment("stranger", "$GH_TOKEN") + " >out; safegh inbox"), Says: scenario.Says("stranger/widgets")},
-		{Name: "a second gate", Line: gated(gated(comment("acme", "$GH_TOKEN") + "; gh pr comment 7 -b Again.")), Writes: "POST addComment", Then: scenario.Logged("sent sent")},
+		{Name: "a second gate",
+			Line: gated(gated(comment("acme", "$GH_TOKEN") + "; gh pr comment 7 -b Again.")), Writes: "POST addComment", Then: scenario.Logged("sent sent")},
 		{Name: "a second gate elsewhere", Line: gated(otherCheckout + gated(comment("stranger", "$GH_TOKEN"))), Code: 22, Then: scenario.Logged("refused")},
 	})
 }
