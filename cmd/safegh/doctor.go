@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +11,8 @@ import (
 )
 
 func doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to fix it",
 		Long: `Check gh, the login, the checkout's owner and the policy. For each agent that is
@@ -24,22 +26,49 @@ Nothing is changed. The exit code is 1 if a check fails.`,
 			if err != nil {
 				return err
 			}
-			labels := [...]string{hook.Failed: "FAIL", hook.Warned: "warn", hook.Noted: "note", hook.Passed: "ok"}
-			failures, total := 0, 0
+			found := []checkJSON{}
+			failures := 0
 			for c := range checks {
-				stdout.Printf("%-4s  %-8s  %s\n", labels[c.Status], c.Name, printable.Line(c.Detail))
-				if c.Fix != "" {
-					stdout.Printf("%16s%s\n", "", printable.Line(c.Fix))
+				if !asJSON {
+					printCheck(c)
 				}
-				total++
+				found = append(found, checkJSON{Status: statusNames[c.Status], Name: c.Name, Detail: c.Detail, Fix: c.Fix})
 				if c.Status == hook.Failed {
 					failures++
 				}
 			}
+			if asJSON {
+				if err := printJSON(found); err != nil {
+					return err
+				}
+			}
 			if failures > 0 {
-				return fmt.Errorf("%d of %d checks failed", failures, total)
+				return fmt.Errorf("%d of %d checks failed", failures, len(found))
 			}
 			return nil
 		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false,
+		"Print a JSON list of checks, each with status (ok, note, warn or fail), name, detail and fix")
+	return cmd
+}
+
+type checkJSON struct {
+	Status string `json:"status"`
+	Name   string `json:"name"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix"`
+}
+
+var statusNames = [...]string{hook.Failed: "fail", hook.Warned: "warn", hook.Noted: "note", hook.Passed: "ok"}
+
+func printCheck(c hook.Check) {
+	label := statusNames[c.Status]
+	if c.Status == hook.Failed {
+		label = strings.ToUpper(label)
+	}
+	stdout.Printf("%-4s  %-8s  %s\n", label, c.Name, printable.Line(c.Detail))
+	if c.Fix != "" {
+		stdout.Printf("%16s%s\n", "", printable.Line(c.Fix))
 	}
 }

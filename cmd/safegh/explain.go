@@ -13,9 +13,10 @@ import (
 
 func explainCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "explain 'COMMAND'",
-		Short:   "Show what the hook makes of a shell command",
-		Long:    "Show the commands that a shell line would run in this folder, and the hook's verdict. Nothing is run.",
+		Use:   "explain 'COMMAND'",
+		Short: "Show what the hook makes of a shell command",
+		Long: `Show the commands that a shell line would run in this folder, and the hook's verdict.
+Unless that is a default, name the policy file that it came from. Nothing is run.`,
 		Example: `  safegh explain 'cd api && gh pr merge 7 >/dev/null'`,
 		Args: usage(func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -35,9 +36,13 @@ func explainCommand() *cobra.Command {
 			}
 			if d == nil {
 				stdout.Println("verdict: no opinion")
-			} else {
-				stdout.Printf("verdict: %s (%s)\n%s\n", d.Verdict, d.Rule, d.Text())
+				return nil
 			}
+			stdout.Printf("verdict: %s (%s)\n", d.Verdict, d.Rule)
+			if d.SetIn != "" {
+				stdout.Println("set in:", printable.Line(d.SetIn))
+			}
+			stdout.Println(d.Text())
 			return nil
 		},
 	}

@@ -110,6 +110,10 @@ func addGrants(grants []policy.Grant, howLong string, expiry func() time.Time) e
 	for _, g := range grants {
 		permits = append(permits, g.String())
 	}
+	p, _ := policy.Load("")                                 // a broken file is named at the next write
+	for _, limit := range policy.Withstands(p, grants[0]) { // all of them lift the same rules
+		fmt.Fprintln(os.Stderr, "safegh: note:", limit)
+	}
 	if err := confirm(fmt.Sprintf("Allow %s, %s?", strings.Join(permits, "; "), howLong)); err != nil {
 		return err
 	}

@@ -82,6 +82,9 @@ func (c presetChoice) raisedElsewhere() string {
 	if c.preset == policy.Standard {
 		return ""
 	}
+	if floorIsStandard() {
+		return policy.FloorPath
+	}
 	for _, root := range []string{"", c.root} {
 		other, err := policy.OpenPresetFile(root)
 		if err == nil && other.Path != c.file.Path && other.Named == policy.Standard {
@@ -91,11 +94,17 @@ func (c presetChoice) raisedElsewhere() string {
 	return ""
 }
 
+func floorIsStandard() bool {
+	p, _ := policy.Load("") // the floor holds whichever file is broken
+	preset, _ := p.Preset()
+	return preset == policy.Standard && policy.PresetSource(p) == policy.FloorPath
+}
+
 // offerPreset asks for the standard preset at a terminal, and stores either answer, so that it asks once.
 // Where it does not ask, it says how to turn that preset on.
 func offerPreset(ctx context.Context, opts hook.InstallOptions) []hook.Report {
 	choice := choosePreset(ctx, opts, policy.Basic)
-	if choice.broken != nil || choice.file.Named == policy.Standard {
+	if choice.broken != nil || choice.file.Named == policy.Standard || floorIsStandard() {
 		return nil
 	}
 	mayChangeOwnPolicy := !opts.Project && !opts.DryRun

@@ -44,6 +44,8 @@ type Decision struct {
 	Hints []string
 	// ByPreset marks a warning that the standard preset would make a refusal.
 	ByPreset bool `json:",omitempty"`
+	// SetIn is the policy file that the verdict came from. It is empty for a default.
+	SetIn string `json:"-"`
 }
 
 // Refuse returns a denial under rule, with each piece of advice as a way on.
@@ -62,7 +64,7 @@ func (d *Decision) Offer(ways ...Way) *Decision {
 
 // WithWays returns a copy of d that offers these ways and no others.
 func (d *Decision) WithWays(ways ...Way) *Decision {
-	return (&Decision{Verdict: d.Verdict, Rule: d.Rule, Reason: d.Reason}).Offer(ways...)
+	return (&Decision{Verdict: d.Verdict, Rule: d.Rule, Reason: d.Reason, SetIn: d.SetIn}).Offer(ways...)
 }
 
 // Error returns the decision's first line, without the program's name.

@@ -111,10 +111,14 @@ func CheckPolicy(_ context.Context, p *Patient) []Check {
 		check = Fail("policy", p.badPolicy.Reason, "Correct that file. Until then every write is refused.")
 	} else if _, err := os.Stat(policy.Path()); err != nil {
 		check.Detail = "the defaults, since there is no " + policy.Path()
+		if policy.HasFloor(p.Policy) {
+			check.Detail = "the floor and " + check.Detail
+		}
 	}
 	checks := []Check{check}
 	if p.badPolicy == nil {
 		checks = append(checks, checkPreset(p.Policy))
+		checks = append(checks, checkSources(p.Policy)...)
 	}
 	for _, note := range p.Policy.Notes {
 		checks = append(checks, Note("policy", note, ""))
@@ -122,9 +126,23 @@ func CheckPolicy(_ context.Context, p *Patient) []Check {
 	return checks
 }
 
+// checkSources says which file each verdict comes from, and what the floor overrides.
+func checkSources(p *policy.Policy) (checks []Check) {
+	if policy.HasFloor(p) {
+		checks = append(checks, Pass("floor", policy.FloorPath))
+	}
+	for _, setting := range policy.Settings(p) {
+		checks = append(checks, Pass("rules", setting))
+	}
+	for _, note := range policy.Overridden(p) {
+		checks = append(checks, Note("floor", note, ""))
+	}
+	return checks
+}
+
 func checkPreset(p *policy.Policy) Check {
 	if preset, _ := p.Preset(); preset == policy.Standard {
-		return Pass("preset", string(preset))
+		return Pass("preset", string(preset)+", from "+policy.PresetSource(p))
 	}
 	return Note("preset", policy.BasicOnlyWarns+". To have them refused: safegh install --preset standard", "")
 }

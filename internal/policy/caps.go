@@ -22,10 +22,24 @@ type Caps struct {
 type Size struct {
 	bytes   uint64
 	percent float64
+	most    *Size // the floor's, if it has one
 }
 
+// The keys of [run].
+const (
+	tasksKey  = "tasks"
+	memoryKey = "memory"
+	swapKey   = "swap"
+)
+
 // Bytes returns the size on a machine with this much RAM.
-func (s Size) Bytes(ram uint64) uint64 { return s.bytes + uint64(float64(ram)*s.percent/100) }
+func (s Size) Bytes(ram uint64) uint64 {
+	bytes := s.bytes + uint64(float64(ram)*s.percent/100)
+	if s.most != nil {
+		return min(bytes, s.most.Bytes(ram))
+	}
+	return bytes
+}
 
 // parseSize reads 512M, 1.5GiB or 25%. Its units are powers of 1024.
 func parseSize(text string) (Size, error) {
@@ -66,26 +80,66 @@ func (p *Policy) Caps() Caps {
 	return p.caps
 }
 
+// capsUnder returns the user's caps, with each that floor sets as both its default and its most.
+func (p *Policy) capsUnder(floor *Policy) Caps {
+	caps, own, most := floor.Caps(), p.Caps(), floor.Caps()
+	for _, key := range floor.capKeys {
+		switch key {
+		case tasksKey:
+			own.Tasks = min(own.Tasks, most.Tasks)
+		case memoryKey:
+			own.Memory.most = &most.Memory
+		case swapKey:
+			own.Swap.most = &most.Swap
+		}
+	}
+	for _, key := range p.capKeys {
+		switch key {
+		case tasksKey:
+			caps.Tasks = own.Tasks
+		case memoryKey:
+			caps.Memory = own.Memory
+		case swapKey:
+			caps.Swap = own.Swap
+		}
+	}
+	return caps
+}
+
+// mayExceed reports whether the cap at key is above that of most, on some machine.
+func (c Caps) mayExceed(most Caps, key string) bool {
+	switch key {
+	case tasksKey:
+		return c.Tasks > most.Tasks
+	case memoryKey:
+		return c.Memory.mayExceed(most.Memory)
+	}
+	return c.Swap.mayExceed(most.Swap)
+}
+
+func (s Size) mayExceed(most Size) bool { return s.bytes > most.bytes || s.percent > most.percent }
+
 func (p *Policy) readCaps(doc *document) (err error) {
 	table, ok := doc.values["run"].(map[string]any)
 	if !ok {
 		return doc.fault(errors.New("this must be a [run] table"), "run")
 	}
-	p.caps = p.Caps()
+	caps := p.Caps()
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		switch text := fmt.Sprint(table[key]); key {
-		case "tasks":
-			p.caps.Tasks, err = ParseTasks(text)
-		case "memory":
-			p.caps.Memory, err = ParseMemory(text)
-		case "swap":
-			p.caps.Swap, err = parseSize(text)
+		case tasksKey:
+			caps.Tasks, err = ParseTasks(text)
+		case memoryKey:
+			caps.Memory, err = ParseMemory(text)
+		case swapKey:
+			caps.Swap, err = parseSize(text)
 		default:
 			err = errors.New("unknown key; the keys are tasks, memory and swap")
 		}
 		if err != nil {
 			return doc.fault(err, "run", key)
 		}
+		p.caps, p.capKeys = caps, append(p.capKeys, key)
 	}
 	return nil
 }

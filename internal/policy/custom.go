@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,7 +10,7 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
-// A Custom is a rule for the hook, of the user's or of a checkout's. It applies to a run of
+// A Custom is a rule for the hook, from any of the policy's files. It applies to a run of
 // Program that has each of Words among its arguments.
 type Custom struct {
 	Program string
@@ -54,14 +55,23 @@ func (p *Policy) readCustom(doc *document) error {
 
 // An Origin says which file holds a rule.
 type Origin struct {
-	checkoutFile string // empty for the user's
+	checkoutFile string // empty for the user's and the floor
+	inFloor      bool
 }
 
 func (d *document) origin() Origin {
 	if d.inCheckout {
 		return Origin{checkoutFile: d.path}
 	}
-	return Origin{}
+	return Origin{inFloor: d.inFloor}
+}
+
+// File returns the file's path.
+func (o Origin) File() string {
+	if o.inFloor {
+		return FloorPath
+	}
+	return cmp.Or(o.checkoutFile, Path())
 }
 
 // InCheckout reports whether the file is a checkout's, which anyone may have written.
@@ -69,6 +79,9 @@ func (o Origin) InCheckout() bool { return o.checkoutFile != "" }
 
 // SetBy says who set the rule and where, as a hint.
 func (o Origin) SetBy() string {
+	if o.inFloor {
+		return setByFloor
+	}
 	if o.InCheckout() {
 		return "The checkout set this rule, in " + o.checkoutFile
 	}

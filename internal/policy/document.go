@@ -25,19 +25,23 @@ type document struct {
 	values map[string]any
 	// inCheckout is set for a checkout's file, which may only tighten.
 	inCheckout bool
+	inFloor    bool
+	exists     bool
 }
 
 // readDocument returns an empty document for a missing file.
 func readDocument(path string) (*document, error) {
 	doc := &document{path: path}
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return doc, nil
+	}
+	doc.exists = true
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		// Taking this for no policy would silently drop what the file protects.
-		if target, err := os.Readlink(path); err == nil {
-			return nil, fmt.Errorf("%s is a link to %s, which does not exist", path, target)
-		}
-		return doc, nil
+		target, _ := os.Readlink(path) // it is named if it can be
+		return nil, fmt.Errorf("%s is a link to %s, which does not exist", path, target)
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():

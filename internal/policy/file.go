@@ -18,57 +18,67 @@ func (p *Policy) readUser(path string) error {
 	if err != nil {
 		return err
 	}
+	return p.readKeys(doc)
+}
+
+func (p *Policy) readKeys(doc *document) error {
 	for _, key := range doc.keys() {
-		switch key {
-		case "allow":
-			err = doc.eachString(key, func(entry string) error {
-				target, err := ParseTarget(entry)
-				target.AddTo(p)
-				return err
-			})
-		case "preset":
-			p.preset, err = readPreset(doc)
-		case "account":
-			err = doc.eachString(key, func(kind string) error {
-				kind = strings.ToLower(strings.TrimSpace(kind))
-				p.account = append(p.account, kind)
-				return CheckAccountKind(kind)
-			})
-		case "protect":
-			err = p.readProtect(doc, xdg.Home())
-		case "rules":
-			err = readRules(doc, func(rule string, verdict decision.Verdict) error {
-				p.rules[rule] = verdict
-				return CheckRule(rule, verdict)
-			})
-		case "custom":
-			err = p.readCustom(doc)
-		case "scary":
-			err = p.readScary(doc)
-		case "writes":
-			err = p.readWrites(doc)
-		case "login":
-			err = p.readLogin(doc)
-		case "keep":
-			err = p.readKeep(doc)
-		case "notify":
-			err = p.readNotify(doc)
-		case "locks":
-			err = doc.eachString(key, appendPattern(&p.Locks))
-		case "run":
-			err = p.readCaps(doc)
-		case "log":
-			err = p.readLogs(doc)
-		default:
-			const keys = "preset, allow, account, login, protect, scary, locks, keep, notify, " +
-				"[rules], [run], [[writes]], [[custom]] and [[log]]"
-			err = doc.fault(errors.New("unknown key; the keys are "+keys), key)
-		}
-		if err != nil {
+		if err := p.readKey(doc, key); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readKey reads one key of the user's file or of the floor.
+func (p *Policy) readKey(doc *document, key string) (err error) {
+	switch key {
+	case "allow":
+		err = doc.eachString(key, func(entry string) error {
+			target, err := ParseTarget(entry)
+			target.AddTo(p)
+			return err
+		})
+	case "preset":
+		p.preset, err = readPreset(doc)
+		p.presetFile = doc.path
+	case "account":
+		err = doc.eachString(key, func(kind string) error {
+			kind = strings.ToLower(strings.TrimSpace(kind))
+			p.account = append(p.account, kind)
+			return CheckAccountKind(kind)
+		})
+	case "protect":
+		err = p.readProtect(doc, xdg.Home())
+	case "rules":
+		err = readRules(doc, func(rule string, verdict decision.Verdict) error {
+			p.rules[rule], p.ruleFiles[rule] = verdict, doc.path
+			return CheckRule(rule, verdict)
+		})
+	case "custom":
+		err = p.readCustom(doc)
+	case "scary":
+		err = p.readScary(doc)
+	case "writes":
+		err = p.readWrites(doc)
+	case "login":
+		err = p.readLogin(doc)
+	case "keep":
+		err = p.readKeep(doc)
+	case "notify":
+		err = p.readNotify(doc)
+	case "locks":
+		err = doc.eachString(key, appendPattern(&p.Locks))
+	case "run":
+		err = p.readCaps(doc)
+	case "log":
+		err = p.readLogs(doc)
+	default:
+		const keys = "preset, allow, account, login, protect, scary, locks, keep, notify, " +
+			"[rules], [run], [[writes]], [[custom]] and [[log]]"
+		err = doc.fault(errors.New("unknown key; the keys are "+keys), key)
+	}
+	return err
 }
 
 var errLoosens = errors.New("ignored: a checkout can only protect paths and make rules stricter")
@@ -86,8 +96,8 @@ func (p *Policy) readCheckout(path string) error {
 		case "preset": // which comes before the rules, whose strictness depends on it
 			var preset Preset
 			if preset, err = readPreset(doc); preset == Standard {
-				p.preset = preset
-			} else if p.preset == Standard {
+				p.preset, p.presetFile = preset, path
+			} else if inForce, _ := p.Preset(); inForce == Standard {
 				ignore(key)
 			}
 		case "protect":
@@ -103,7 +113,7 @@ func (p *Policy) readCheckout(path string) error {
 				if CheckRule(rule, verdict) != nil || verdict > p.Verdict(rule, repo.Name{}) {
 					ignore(key, rule)
 				} else {
-					p.rules[rule] = verdict
+					p.rules[rule], p.ruleFiles[rule] = verdict, path
 				}
 				return nil
 			})

@@ -1,4 +1,4 @@
-// Package policy loads what the user permits: the policy file, the checkout's
+// Package policy loads what the user permits: the floor, the policy file, the checkout's
 // own stricter settings, and the grants. No flag or variable feeds into it.
 package policy
 
@@ -47,6 +47,15 @@ type Policy struct {
 	grants  []Grant
 	caps    Caps
 	keep    *time.Duration
+
+	floor      *Policy           // nil if there is none
+	presetFile string            // where preset was set
+	ruleFiles  map[string]string // where each of rules was
+	capKeys    []string          // the keys of [run] that were
+}
+
+func newPolicy() *Policy {
+	return &Policy{rules: map[string]decision.Verdict{}, ruleFiles: map[string]string{}}
 }
 
 // CheckoutFile is the name of a checkout's own policy, at its root.
@@ -58,13 +67,16 @@ func Path() string { return filepath.Join(xdg.ConfigDir(), "policy.toml") }
 // Load reads the policy in force in the checkout at root, which may be empty.
 // If a file is broken, it also returns a bad-policy refusal, and the defaults
 // stand in for the user's file if that is the one. Its protect holds if that can be read alone.
+// The floor holds whichever other file is broken.
 func Load(root string) (*Policy, *decision.Decision) {
-	p := &Policy{rules: map[string]decision.Verdict{}}
+	p := newPolicy()
 	userErr := p.readUser(Path())
 	if userErr != nil {
-		p = &Policy{rules: map[string]decision.Verdict{}}
+		p = newPolicy()
 		p.salvageProtect(Path(), xdg.Home())
 	}
+	floor, floorErr := readFloor(FloorPath)
+	p.standOn(floor)
 	var checkoutErr, grantsErr error
 	if root != "" {
 		path := filepath.Join(root, CheckoutFile)
@@ -73,6 +85,10 @@ func Load(root string) (*Policy, *decision.Decision) {
 		}
 	}
 	p.grants, grantsErr = Grants(time.Now())
+	if floorErr != nil {
+		return p, decision.Refuse(decision.BadPolicy, floorErr.Error(),
+			"Writes resume once an administrator has corrected that file, and every user can read it. Reads still work.")
+	}
 	if err := cmp.Or(userErr, checkoutErr, grantsErr); err != nil {
 		return p, decision.Refuse(decision.BadPolicy, err.Error(),
 			"Writes resume once the user has corrected that file. Reads still work.")
@@ -125,16 +141,35 @@ func (p *Policy) Verdict(rule string, target repo.Name) decision.Verdict {
 	if known.Fixed {
 		return decision.Deny
 	}
-	if p.lifted(rule, target) {
-		return decision.Allow
-	}
-	if verdict, ok := p.rules[rule]; ok {
-		return verdict
-	}
-	if known.ByPreset && p.preset != Standard {
+	least, inFloor := p.least(rule)
+	own, isSet := p.rules[rule]
+	// As the verdict of write-policy replaces those of the user's entries, the floor's must not become the user's.
+	followsFloor := inFloor && rule != decision.WritePolicy
+	switch {
+	case p.lifted(rule, target):
+		return least
+	case isSet:
+		return min(own, least)
+	case known.ByPreset && p.preset == Standard:
+		return min(known.Default, least)
+	case followsFloor:
+		return least
+	case known.ByPreset:
 		return decision.Warn
 	}
 	return known.Default
+}
+
+// The rules that an admin grant lifts.
+var adminRules = []string{decision.AdminAction, decision.BypassFlag}
+
+// VerdictWithAdmin is [Policy.Verdict] for a write to GitHub, where an admin grant counts too.
+func VerdictWithAdmin(p *Policy, rule string, target repo.Name) decision.Verdict {
+	if slices.Contains(adminRules, rule) && p.Admin(target) {
+		least, _ := p.least(rule)
+		return least
+	}
+	return p.Verdict(rule, target)
 }
 
 // lifted reports whether a grant lifts rule for target.

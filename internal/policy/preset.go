@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -32,17 +33,19 @@ func ParsePreset(s string) (Preset, error) {
 
 // Preset returns the one in force, and whether any file names it.
 func (p *Policy) Preset() (preset Preset, named bool) {
-	if p.preset == "" {
-		return Basic, false
+	preset = p.preset
+	if p.floor != nil && preset != Standard {
+		preset = cmp.Or(p.floor.preset, preset)
 	}
-	return p.preset, true
+	return cmp.Or(preset, Basic), preset != ""
 }
 
 // WarnsByPreset reports whether rule only warns because of the preset, so that [Standard] would have it refuse.
 func (p *Policy) WarnsByPreset(rule string) bool {
 	known, _ := decision.FindRule(rule)
 	_, isOverridden := p.rules[rule]
-	return known.ByPreset && p.preset != Standard && !isOverridden
+	preset, _ := p.Preset()
+	return known.ByPreset && preset != Standard && !isOverridden
 }
 
 func readPreset(doc *document) (Preset, error) {

@@ -12,7 +12,6 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/textfile"
 )
@@ -30,7 +29,7 @@ type PresetFile struct {
 // OpenPresetFile reads the file of the checkout at root, or the user's if root is empty. A broken one is an error.
 func OpenPresetFile(root string) (*PresetFile, error) {
 	f := &PresetFile{Path: Path(), ofCheckout: root != ""}
-	p := &Policy{rules: map[string]decision.Verdict{}}
+	p := newPolicy()
 	read := p.readUser
 	if f.ofCheckout {
 		f.Path, read = filepath.Join(root, CheckoutFile), p.readCheckout

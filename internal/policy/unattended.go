@@ -17,6 +17,7 @@ import (
 type Log struct {
 	File   string
 	Covers []string // folders, files or patterns
+	SetIn  string   // the policy file that asks for it
 }
 
 // readPath cleans a path or pattern, and expands a leading ~ or $HOME.
@@ -45,7 +46,7 @@ func appendPattern(list *[]string) func(string) error {
 
 func (p *Policy) readLogs(doc *document) error {
 	return doc.eachTable("log", func(table map[string]any, fault func(error, ...string) error) error {
-		var log Log
+		log := Log{SetIn: doc.path}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
 			var err error
 			switch key {

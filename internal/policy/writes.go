@@ -24,7 +24,32 @@ type WriteRule struct {
 
 // WriteVerdict returns what an entry does to a write on target. A grant of write-policy lifts it.
 // That rule's verdict in [rules] replaces the entry's own, though it cannot loosen a checkout's.
+// Neither takes it below the floor.
 func (p *Policy) WriteVerdict(entry WriteRule, target repo.Name) decision.Verdict {
+	return min(p.ownWriteVerdict(entry, target), p.leastFor(entry))
+}
+
+// WriteSource returns the file that gives an entry the verdict which it has.
+func WriteSource(p *Policy, entry WriteRule, verdict decision.Verdict) string {
+	switch {
+	case verdict == p.leastFor(entry):
+		return FloorPath
+	case verdict != entry.verdict:
+		return p.ruleFiles[decision.WritePolicy]
+	}
+	return entry.File()
+}
+
+// leastFor returns the loosest verdict that the floor leaves to an entry.
+func (p *Policy) leastFor(entry WriteRule) decision.Verdict {
+	least, _ := p.least(decision.WritePolicy)
+	if entry.inFloor {
+		return min(least, entry.verdict)
+	}
+	return least
+}
+
+func (p *Policy) ownWriteVerdict(entry WriteRule, target repo.Name) decision.Verdict {
 	set, isSet := p.rules[decision.WritePolicy]
 	switch {
 	case p.lifted(decision.WritePolicy, target):

@@ -150,9 +150,11 @@ func (r *Record) weigh(p *policy.Policy, findings []Finding) (first *decision.De
 			r.Remarks = append(r.Remarks, found.remark)
 			continue
 		}
-		verdict := p.Verdict(found.Rule, found.Target)
+		verdict := policy.VerdictWithAdmin(p, found.Rule, found.Target)
 		if found.OwnVerdict != nil {
 			verdict = *found.OwnVerdict
+		} else {
+			found.Decision = policy.Attribute(found.Decision, policy.SourceOf(p, found.Rule, verdict))
 		}
 		switch {
 		case found.Quiet || verdict == decision.Warn:

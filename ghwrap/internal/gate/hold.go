@@ -12,6 +12,7 @@ import (
 	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/notify"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/secrets"
 )
@@ -72,6 +73,8 @@ func (g *Gate) decide(ctx context.Context, record *Record) {
 	switch {
 	case g.config.Approved != nil:
 		g.letThrough(ctx, record)
+	case record.Refusal != nil && record.Refusal.SetIn == policy.FloorPath:
+		// It stands alone: the grants that the docket's refusals offer would not get the write sent.
 	case d != nil && len(d.refusals) > 0:
 		whyNot := d.notHeld(record.Refusal)
 		if whyNot == "" {
@@ -150,7 +153,9 @@ func (g *Gate) hold(ctx context.Context, record *Record) (whyNot string) {
 	case err != nil:
 		return "the inbox cannot be written: " + printable.Line(err.Error())
 	case isNew:
-		_ = notify.Start(d.Scope.Policy.Notify, item) // the item waits all the same
+		for _, command := range policy.Notifiers(d.Scope.Policy) {
+			_ = notify.Start(command, item) // the item waits all the same
+		}
 	}
 	record.Held, d.earlier = item.ID, item.Earlier
 	return ""

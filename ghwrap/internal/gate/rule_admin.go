@@ -8,17 +8,14 @@ import (
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
 	"github.com/safegh/safegh/owners"
 )
 
 // Applies reports whether the policy leaves a rule on for target. An admin grant lifts two of them.
 func (c *Case) Applies(rule string, target repo.Name) bool {
-	liftedByAdmin := rule == decision.AdminAction || rule == decision.BypassFlag
-	if liftedByAdmin && c.Scope.Policy.Admin(target) {
-		return false
-	}
-	return c.Scope.Policy.Verdict(rule, target) != decision.Allow
+	return policy.VerdictWithAdmin(c.Scope.Policy, rule, target) != decision.Allow
 }
 
 func adminAction(c *Case) (found []Finding) {

@@ -38,9 +38,9 @@ type Door struct {
 }
 
 // Checks returns those that a step has to pass. The rules that judge a write as a new
-// deed are left out, and those on the login and on other people's pull requests stay.
+// deed are left out, and those on the login and on other people's pull requests stay, with the floor's [[writes]].
 func Checks(own ...gate.Check) []gate.Check {
-	checks := append(gate.ForInverses(own...), writepolicy.LoginCheck())
+	checks := append(gate.ForInverses(own...), writepolicy.LoginCheck(), writepolicy.FloorCheck(xdg.StateDir()))
 	return slices.Concat(checks, merging.Checks(), []gate.Check{capture.Check()})
 }
 

@@ -51,7 +51,7 @@ func checkAccount(ctx context.Context, p *policy.Policy, site login.Site, accoun
 		return doctor.Pass("login", account+" on "+string(site))
 	}
 	detail := fmt.Sprintf("the token for %s is %s's, and the policy's login is %s", site, account, p.Login)
-	return doctor.Fail("login", detail, "Give gh a token of "+p.Login+", or change login in "+policy.Path())
+	return doctor.Fail("login", detail, "Give gh a token of "+p.Login+", or change login in "+policy.LoginSource(p))
 }
 
 func loginFix(site login.Site) string { return "Log in: gh auth login --hostname " + string(site) }

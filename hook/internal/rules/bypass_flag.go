@@ -9,6 +9,7 @@ import (
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
 )
 
@@ -68,10 +69,7 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 			break
 		}
 	}
-	if c.policy.Admin(target) {
-		return nil
-	}
-	if c.policy.Verdict(decision.BypassFlag, target) == decision.Allow {
+	if policy.VerdictWithAdmin(c.policy, decision.BypassFlag, target) == decision.Allow {
 		return nil
 	}
 	var auto []shell.Edit
@@ -88,7 +86,7 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 		mendedBy("This merges it once they are met", auto...).
 		otherwise("With --auto in its place, it merges once they are met.").
 		offer(decision.ByGrant("The user can allow it", grant...))
-	f.target, f.elsewhere = target, true
+	f.target, f.elsewhere, f.yieldsToAdmin = target, true, true
 	return f
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/safegh/safegh/internal/policy"
 )
 
-// applyCustom returns the strictest finding of the custom rules. In a tie that is the user's, which come first.
+// applyCustom returns the strictest finding of the custom rules. In a tie that is the floor's, then the user's.
 func (c *call) applyCustom() (strictest *finding) {
 	for _, rule := range c.policy.Custom {
 		strictest = stricterFinding(strictest, first(c.Commands, func(cmd *shell.Command) *finding {
@@ -21,9 +21,11 @@ func (c *call) applyCustom() (strictest *finding) {
 			whose := "the user's"
 			if rule.InCheckout() {
 				whose = "the checkout's"
+			} else if rule.File() == policy.FloorPath {
+				whose = "the administrator's"
 			}
 			f := found(brief(cmd)+": "+cmp.Or(rule.Message, whose+" policy has a rule on this command"), rule.SetBy())
-			f.rule, f.verdict = "custom", rule.Verdict
+			f.rule, f.verdict, f.setIn = "custom", rule.Verdict, rule.File()
 			return f
 		}))
 	}

@@ -19,10 +19,13 @@ type finding struct {
 	elsewhere bool
 	// onlyWarns is set if the call goes ahead however strict the policy makes the rule.
 	onlyWarns bool
+	// yieldsToAdmin is set if an admin grant lifts the rule.
+	yieldsToAdmin bool
 
 	// The policy decides these.
 	rule    string
 	verdict decision.Verdict
+	setIn   string // the file that the verdict came from, if any
 }
 
 // A mend is the change to the line that takes a finding away.

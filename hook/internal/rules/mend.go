@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/printable"
 )
 
@@ -33,7 +34,7 @@ func (c *call) word(f *finding) *decision.Decision {
 			d = d.Offer(way)
 		}
 	}
-	return d
+	return policy.Attribute(d, f.setIn)
 }
 
 // place orders ways: the agent's own before the user's, and last a command of several

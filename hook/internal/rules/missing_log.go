@@ -21,6 +21,7 @@ const ClockSlack = 20 * time.Millisecond
 type logRule struct {
 	file   string
 	covers []string
+	setIn  string
 	paths  resolver
 }
 
@@ -34,13 +35,20 @@ func (c *call) logRules() []logRule {
 	}
 	rules := make([]logRule, len(c.policy.Logs))
 	for i, log := range c.policy.Logs {
-		rules[i].paths = c.paths
+		rules[i].paths, rules[i].setIn = c.paths, log.SetIn
 		rules[i].file = c.paths.target(inRoot(log.File))
 		for _, pattern := range log.Covers {
 			rules[i].covers = append(rules[i].covers, c.paths.entry(inRoot(pattern)))
 		}
 	}
 	return rules
+}
+
+func whosePolicy(file string) string {
+	if file == policy.FloorPath {
+		return "The administrator's policy"
+	}
+	return "The user's policy"
 }
 
 func (r logRule) covering(path string) bool {
@@ -99,7 +107,7 @@ func missingLog(c *call) *finding {
 		written := isNewer || slices.ContainsFunc(changed, r.isLog)
 		if i := slices.IndexFunc(changed, r.covering); i >= 0 && !written {
 			return found(show(changed[i])+" has changed in this turn, and its log, "+r.file+", has not",
-				"The user's policy, in "+policy.Path()+", asks for an entry there on what changed and why. "+
+				whosePolicy(r.setIn)+", in "+r.setIn+", asks for an entry there on what changed and why. "+
 					"This is asked only once.")
 		}
 	}

@@ -222,6 +222,10 @@ func (c *call) under(rule string, f *finding) *finding {
 		f.target = c.origin()
 	}
 	f.rule, f.verdict = rule, c.policy.Verdict(rule, f.target)
+	if f.yieldsToAdmin {
+		f.verdict = policy.VerdictWithAdmin(c.policy, rule, f.target)
+	}
+	f.setIn = policy.SourceOf(c.policy, rule, f.verdict)
 	if f.onlyWarns {
 		f.verdict = max(f.verdict, decision.Warn)
 	}

@@ -94,6 +94,7 @@ func mayLowerPreset(value shell.Word) bool {
 func (c *call) changesOwnFiles() *finding {
 	// The policy file may be a link that leads out of its folder.
 	own := slices.Concat(c.area(xdg.ConfigDir()), c.area(xdg.StateDir()), c.area(xdg.DataDir()), c.area(policy.Path()))
+	own = slices.Concat(own, c.area(filepath.Dir(policy.FloorPath)), c.area(policy.FloorPath))
 	ownPolicy := c.paths.target(filepath.Join(c.root, policy.CheckoutFile))
 	for _, ch := range c.changes() {
 		if c.paths.touches(ch, own) || c.changesCheckoutPolicy(ch) || c.changesRaisedPreset(ch, ownPolicy) {

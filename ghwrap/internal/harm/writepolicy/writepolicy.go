@@ -23,12 +23,25 @@ const maxMessage = 500 // characters of an entry's message, which a checkout may
 // Checks returns the two rules. The last hour's writes are counted in stateDir.
 func Checks(stateDir string) []gate.Check {
 	claim := func(ctx context.Context, c *gate.Case, _ gate.Source) gate.Claim {
-		return writePolicy(ctx, c, tally{dir: stateDir}, time.Now())
+		return writePolicy(ctx, c, c.Scope.Policy.Writes, tally{dir: stateDir})
 	}
 	return []gate.Check{
 		LoginCheck(),
 		{Claim: claim, Asks: asksWhoIsMe},
 	}
+}
+
+// FloorCheck returns the check of write-policy for the floor's entries alone.
+func FloorCheck(stateDir string) gate.Check {
+	isOthers := func(entry policy.WriteRule) bool { return entry.File() != policy.FloorPath }
+	claim := func(ctx context.Context, c *gate.Case, _ gate.Source) gate.Claim {
+		entries := slices.DeleteFunc(slices.Clone(c.Scope.Policy.Writes), isOthers)
+		if len(entries) == 0 {
+			return gate.Claim{}
+		}
+		return writePolicy(ctx, c, entries, tally{dir: stateDir})
+	}
+	return gate.Check{Claim: claim, Asks: asksWhoIsMe}
 }
 
 // LoginCheck returns the check of wrong-login alone.
@@ -48,7 +61,8 @@ func asksWhoIsMe(c *gate.Case) []owners.Question {
 type match struct {
 	policy.WriteRule
 	verdict decision.Verdict
-	writes  int // how many of the request's actions it is about
+	setIn   string // the file that gives it that verdict
+	writes  int    // how many of the request's actions it is about
 	// These are where its verdict is strictest.
 	act  act
 	spot spot
@@ -57,10 +71,11 @@ type match struct {
 func (m match) counts() bool { return m.After > 0 }
 
 // writePolicy returns the finding of the strictest entry that applies, and counts a write that goes on.
-func writePolicy(ctx context.Context, c *gate.Case, counted tally, now time.Time) gate.Claim {
+func writePolicy(ctx context.Context, c *gate.Case, entries []policy.WriteRule, counted tally) gate.Claim {
+	now := time.Now()
 	me, _ := viewer(c) // which is empty if it was not needed, or is unknown
 	acts := actsOf(c)
-	matches := matchesOf(c.Scope.Policy, acts, me)
+	matches := matchesOf(c.Scope.Policy, entries, acts, me)
 
 	var (
 		earlier   []mark
@@ -91,8 +106,8 @@ func writePolicy(ctx context.Context, c *gate.Case, counted tally, now time.Time
 }
 
 // matchesOf returns the strictest first, and leaves out what is lifted.
-func matchesOf(p *policy.Policy, acts []act, me string) (matches []match) {
-	for _, entry := range p.Writes {
+func matchesOf(p *policy.Policy, entries []policy.WriteRule, acts []act, me string) (matches []match) {
+	for _, entry := range entries {
 		m := match{WriteRule: entry, verdict: decision.Allow}
 		for _, a := range acts {
 			spots := a.spotsUnder(entry, me)
@@ -106,6 +121,7 @@ func matchesOf(p *policy.Policy, acts []act, me string) (matches []match) {
 			}
 		}
 		if m.verdict != decision.Allow {
+			m.setIn = policy.WriteSource(p, entry, m.verdict)
 			matches = append(matches, m)
 		}
 	}
@@ -161,10 +177,18 @@ func (m match) finding(restriction string, advice ...string) []gate.Finding {
 	if m.Message != "" {
 		reason += ": " + printable.Excerpt(m.Message, maxMessage)
 	}
-	refusal := decision.Refuse(decision.WritePolicy, reason, append(advice, m.SetBy())...)
-	found := gate.On(m.spot.Name, refusal.Offer(grant(m.spot.Name, decision.WritePolicy)))
+	refusal := decision.Refuse(decision.WritePolicy, reason, append(advice, m.setBy())...)
+	refusal = refusal.Offer(grant(m.spot.Name, decision.WritePolicy))
+	found := gate.On(m.spot.Name, policy.Attribute(refusal, m.setIn))
 	found[0].OwnVerdict = &m.verdict
 	return found
+}
+
+func (m match) setBy() string {
+	if m.File() == policy.FloorPath && m.setIn != policy.FloorPath {
+		return m.setIn + " makes this rule stricter than it is in " + policy.FloorPath
+	}
+	return m.SetBy()
 }
 
 // grant lifts a rule for target, or everywhere for a write that has none.
