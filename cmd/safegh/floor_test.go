@@ -89,7 +89,7 @@ func TestFloorHoldsItsPreset(t *testing.T) {
 	m.Write(".safegh.toml", "preset = 'basic'\n[rules]\nduplicate = 'warn'")
 	m.confirm("safegh grant --rule duplicate", "a grant has no effect on it")
 	m.expect(scenario.Comment, 3, "refused (duplicate)", "preset: ignored")
-	m.expect("XDG_CONFIG_HOME=~/other XDG_CONFIG_DIRS=~/other "+scenario.Comment, 3, byFloor)
+	m.expect("GH_CONFIG_DIR=~/.config/gh XDG_CONFIG_HOME=~/other XDG_CONFIG_DIRS=~/other "+scenario.Comment, 3, byFloor)
 	m.expect("safegh install --preset basic --dry-run", 0, "since "+floorPath+" sets it")
 	m.arrived("addComment")
 }
