@@ -56,6 +56,8 @@ func Serve(ctx context.Context, listener net.Listener, config Config) *Proxy {
 		return &http.Server{
 			Handler: handler, ReadHeaderTimeout: patience, ErrorLog: log.New(io.Discard, "", 0),
 			BaseContext: func(net.Listener) context.Context { return ctx },
+			// Or the server itself would answer "OPTIONS *", with no secret.
+			DisableGeneralOptionsHandler: true,
 		}
 	}
 	p.outer, p.inner = server(http.HandlerFunc(p.connect)), server(config.Gate)
