@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [agents, dist, share, vm]
+  build-tags: [agents, clients, dist, share, vm]
 
 linters:
   default: standard

@@ -15,6 +15,8 @@ NODE := 24.16.0
 SCHEMA := @octokit/graphql-schema@16.0.0
 OPENAPI := @octokit/openapi@24.0.0
 RIVAL := cc-safety-net@2.4.5
+CLIENTS_NODE := nodejs=24
+CLIENTS_PYTHON := pygithub=2.9.0
 
 # GH=oldest, GH=newest or GH=2.100.0 picks the gh to run. The default is the one on PATH.
 GH :=
@@ -25,9 +27,9 @@ TOOLS := $(CURDIR)/.tools
 WITH_TOOLS := PATH="$(if $(GH),$(TOOLS)/gh-$(GH_VERSION):)$(TOOLS):$$PATH"
 WITH_NODE := export PATH="$(TOOLS)/node-$(NODE)/conda/bin:$$PATH";
 # Every build tag, as in .golangci.yml, so that no file escapes go vet.
-TAGS := agents,dist,share,vm
+TAGS := agents,clients,dist,share,vm
 
-.PHONY: build share install uninstall dist test test-race test-dist test-agents test-vm fuzz demo bench lint generate record-api clean gh node
+.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-vm fuzz demo bench lint generate record-api clean gh node
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X github.com/safegh/safegh/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
@@ -110,6 +112,21 @@ test-agents: gh .tools/agents/installed
 	env -i PATH="$$PATH" HOME="$$home" NODE_EXTRA_CA_CERTS="$$NODE_EXTRA_CA_CERTS" \
 		HTTPS_PROXY="$${HTTPS_PROXY:-$$https_proxy}" NO_PROXY="$${NO_PROXY:-$$no_proxy}" \
 		npm install --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier; \
+	touch $@
+
+# CLIENT=Octokit runs one client.
+test-clients: gh .tools/clients/installed
+	$(WITH_TOOLS) go test -tags clients -count=1 -v -run '/$(CLIENT)' ./internal/dev/clienttest
+
+# Without micromamba the tests take the node and python3 on PATH, and say what those lack.
+.tools/clients/installed: internal/dev/clienttest/package.json
+	rm -rf $(@D); mkdir -p $(@D); cp $< $(@D)
+	npm install --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier
+	@set -e; if command -v micromamba >/dev/null; then \
+		create() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$$@"; }; \
+		create "$(TOOLS)/clients/node" $(CLIENTS_NODE); \
+		create "$(TOOLS)/clients/python" $(CLIENTS_PYTHON); \
+	fi
 	touch $@
 
 # RUN=Sweep picks tests. DEBIAN=trixie picks the guest's release.

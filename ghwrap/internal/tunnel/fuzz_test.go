@@ -45,7 +45,11 @@ var proxyRequests = []struct {
 	{name: "an opened host", input: connectTo(openedHost+":443", withKey), want: fate{accepted: true, routed: true, served: true}},
 	{name: "a passed host", input: connectTo(passedHost+":443", withKey), want: fate{accepted: true, routed: true}},
 	{name: "a refused host", input: connectTo("refused.invalid:443", withKey), want: fate{routed: true}},
-	{name: "a refused host with another in Host", input: "CONNECT refused.invalid:443 HTTP/1.1\r\nHost: passed.invalid:443\r\n" + withKey + "\r\n", want: fate{routed: true}},
+	{
+		name:  "a refused host with another in Host",
+		input: "CONNECT refused.invalid:443 HTTP/1.1\r\nHost: passed.invalid:443\r\n" + withKey + "\r\n",
+		want:  fate{routed: true},
+	},
 	{name: "no secret", input: connectTo(openedHost+":443", "")},
 	{name: "a wrong secret", input: connectTo(passedHost+":443", "Proxy-Authorization: Basic bW9uYTpzZWNyZXQy\r\n")},
 	{name: "the secret in the wrong header", input: connectTo(openedHost+":443", "Authorization: Basic "+goodKey+"\r\n")},
@@ -93,7 +97,9 @@ var ownProxy = sync.OnceValue(func() *atomic.Pointer[string] {
 		w.Header().Set("Connection", "close")
 	}))
 	_ = errors.Join(os.Setenv("HTTPS_PROXY", mock.URL), os.Unsetenv("NO_PROXY"), os.Unsetenv("no_proxy")) // newRig checks
-	noLookups := func(context.Context, string, string) (net.Conn, error) { return nil, errors.New("no name is looked up") }
+	noLookups := func(context.Context, string, string) (net.Conn, error) {
+		return nil, errors.New("no name is looked up")
+	}
 	net.DefaultResolver = &net.Resolver{PreferGo: true, Dial: noLookups}
 	return stray
 })

@@ -37,7 +37,8 @@ func measureBroker(b *bench) error {
 	args := []string{"--allow", "acme", "--write-budget", "100000"}
 	broker, err := b.HandToBroker(b.safegh, false, args...)
 	if err == nil {
-		err = errors.Join(b.timeReads(broker), b.load(broker))
+		direct, brokered := login.SocketTransport(b.GitHub.Socket()), login.SocketTransport(broker.Socket)
+		err = errors.Join(b.timeReads(widgetsAPI, direct, brokered), b.load(broker))
 	}
 	if err != nil {
 		return err
@@ -68,13 +69,14 @@ func request(via http.RoundTripper, method, url, body string) error {
 	return err
 }
 
-func (b *bench) timeReads(broker *sandbox.Broker) error {
-	routes := []http.RoundTripper{login.SocketTransport(b.GitHub.Socket()), login.SocketTransport(broker.Socket)}
+// timeReads reads a pull request of the repository at repoURL by two routes in turn, on open connections.
+func (b *bench) timeReads(repoURL string, toFake, toDoor http.RoundTripper) error {
+	routes := []http.RoundTripper{toFake, toDoor}
 	var times [2][]float64
 	for range timedReads {
 		for i, via := range routes {
 			start := time.Now()
-			if err := request(via, http.MethodGet, widgetsAPI+"/pulls/7", ""); err != nil {
+			if err := request(via, http.MethodGet, repoURL+"/pulls/7", ""); err != nil {
 				return err
 			}
 			times[i] = append(times[i], time.Since(start).Seconds()*1000)
@@ -82,8 +84,8 @@ func (b *bench) timeReads(broker *sandbox.Broker) error {
 	}
 	slices.Sort(times[0])
 	slices.Sort(times[1])
-	direct, brokered := times[0][timedReads/2], times[1][timedReads/2]
-	b.row("a read", fmt.Sprintf("%.2f ms direct", direct), "added: "+against("%.2f ms", brokered-direct, 1))
+	direct, checked := times[0][timedReads/2], times[1][timedReads/2]
+	b.row("a read", fmt.Sprintf("%.2f ms direct", direct), "added: "+against("%.2f ms", checked-direct, 1))
 	return nil
 }
 
