@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -91,6 +92,9 @@ func TestGateChecksAnyClient(t *testing.T) {
 			Line: `inside=$(safegh-run --gate --tasks 5 -- bash -c 'ulimit -u') && test "$inside" -lt "$(safegh-run --gate -- bash -c 'ulimit -u')"`},
 		{Name: "a login passes", Setup: onSocket,
 			Line: gated("curl -sS -d a=b https://github.com/login/device/code >out"), Writes: "POST", Then: scenario.Logged("")},
+		{Name: "the hosted MCP server, read-only", Setup: onSocket, Line: gated("curl -sS -d {} https://api.githubcopilot.com/mcp/{,x/issues/}readonly >out"),
+			Writes: "POST POST", Then: scenario.Logged("")},
+		{Name: "the hosted MCP server", Setup: onSocket, Line: gated("curl -sS -d {} https://api.githubcopilot.com/mcp/x/issues"), Says: scenario.Says("refused (")},
 		{Name: "a web form does not", Setup: onSocket, Line: gated("curl -sS -d a=b https://github.com/stranger/widgets/issues"), Says: scenario.Says("refused (")},
 	})
 }
@@ -171,6 +175,25 @@ func TestGateBeforeABrokerOnANetwork(t *testing.T) {
 		t.Errorf("%v arrived, and the broker's journal has %v", m.Arrived(), entries)
 	}
 	m.Must("safegh connect --undo")
+}
+
+func TestALoginAndADownloadPassABroker(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Serve(scenario.AllowAcme...)
+	m.Must(`safegh connect "$SOCKET"`)
+	proxy, err := m.GitHub.StartProxy()
+	scenario.Check(t, err)
+	m.Setenv("HTTPS_PROXY", proxy.URL)
+	authority, err := os.ReadFile(proxy.CAFile) // which the agent's user may not be able to read
+	scenario.Check(t, err)
+	m.Must("echo " + printable.Command(string(authority)) + " >~/authority.pem")
+	m.GitHub.Reset()
+	r := m.Must("SSL_CERT_FILE=~/authority.pem " +
+		gated(`curl -sS -H "Authorization: Bearer own" -d a=b https://github.com/login/device/code && curl -sS https://www.github.com/acme/widgets`))
+	requests := m.GitHub.Requests()
+	if len(requests) != 2 || requests[0].Authorization != "Bearer own" || requests[1].Authorization != "" {
+		t.Errorf("got %v\n%s", requests, r)
+	}
 }
 
 func TestGateBeforeABroker(t *testing.T) {

@@ -28,6 +28,6 @@ func (b *Broker) isDownload(u *url.URL) bool {
 			return true
 		}
 		label, below := strings.CutSuffix("."+host, "."+string(site))
-		return below && route.Match("{,.codeload,.raw,.media,.gist,.objects-origin}", label)
+		return below && route.Match("{,.www,.codeload,.raw,.media,.gist,.objects-origin}", label)
 	})
 }

@@ -106,8 +106,10 @@ func (s Standing) webHosts() []string {
 	return hosts
 }
 
-// What a whole agent posts to GitHub's hosts that changes nothing there: a login, and a question to Copilot's models.
+// What a whole agent posts to GitHub's hosts that changes nothing there: a login, a call
+// to the read-only addresses of the hosted MCP server, and a question to Copilot's models.
 const harmlessPosts = "{github.com/login/{device/code,oauth/access_token}," +
+	"api.{,*.}githubcopilot.com/mcp/{,x/*/}readonly," +
 	"api.{,*.}githubcopilot.com/{chat/completions,responses,v1/messages,embeddings,models/session}}"
 
 func changesNothing(req *http.Request) bool {
@@ -122,9 +124,13 @@ func askToLogIn() *http.Response {
 }
 
 func (s Standing) handler(logins keptLogins) http.Handler {
+	brokered, direct := connect.Socket() != "", login.SocketTransport("")
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		var push *gitwire.Push
 		send := func(req *http.Request) (*http.Response, error) {
+			if brokered && changesNothing(req) { // a broker would refuse it, and would drop the agent's own token
+				return direct.RoundTrip(req)
+			}
 			logins.authorize(req)
 			r := write.Read(req, s.Sites)
 			if changesNothing(req) {
