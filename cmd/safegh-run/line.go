@@ -14,6 +14,16 @@ import (
 	"github.com/safegh/safegh/internal/shellprefix"
 )
 
+// isLine reports whether a lone argument is shell text, as Claude Code passes it, and not a flag or a program.
+func isLine(arg string) bool {
+	isPlainWord := printable.Command(arg) == arg
+	if isPlainWord || strings.HasPrefix(arg, "-") {
+		return false
+	}
+	_, err := exec.LookPath(arg)
+	return err != nil
+}
+
 // inShell returns the command that runs line, through the user's own prefix if via names one.
 func inShell(line, via string) ([]string, error) {
 	if args := hookline.Arguments(line); args != nil {

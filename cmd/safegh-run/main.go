@@ -25,6 +25,7 @@ import (
 
 const usage = `usage: safegh-run [--gate] [--tasks N] [--memory SIZE] -- COMMAND [ARG...]
        safegh-run [--gate] [--tasks N] [--memory SIZE] -c LINE
+       safegh-run LINE
        safegh-run --version
 
 Runs a command under the policy's caps, which all runs of one agent session share.
@@ -121,6 +122,9 @@ type request struct {
 
 // parse reads the arguments, and tightens caps by the flags.
 func parse(args []string, caps *policy.Caps) (asked request, err error) {
+	if len(args) == 1 && isLine(args[0]) {
+		args = []string{"-c", args[0]}
+	}
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.BoolVar(&asked.gate, "gate", false, "")

@@ -19,14 +19,13 @@ const (
 // Portable is [Value] for settings that are committed. It finds safegh-run on PATH,
 // and without one runs the line as if safegh had set no prefix.
 func Portable(own string) string {
-	_, flag := splitPrefix(Value("safegh-run", own))
 	otherwise := usersShell
 	if own != "" {
 		program, ownFlag := splitPrefix(own)
 		words := strings.TrimSpace(printable.Command(program) + " " + ownFlag)
 		otherwise = "exec " + strings.ReplaceAll(words, " -", ` \-`) + ` "$0"`
 	}
-	return portableShell + printable.Command(tryRunner+flag+` "$0"; `+otherwise)
+	return portableShell + printable.Command(tryRunner+flagFor(own)+` "$0"; `+otherwise)
 }
 
 // plain returns the prefix that a portable one comes to where safegh-run is on PATH, and any other as it is.

@@ -25,14 +25,29 @@ func splitPrefix(prefix string) (program, flag string) {
 	return prefix, ""
 }
 
-// Value returns the value of Variable that runs the user's own prefix, if
-// any, inside safegh-run. There is room for only one flag, so that prefix is escaped into it.
+// Value returns the value of Variable that runs the user's own prefix, if any, inside safegh-run.
+// It has a flag only if it must: see [StopsServers].
 func Value(safeghRun, own string) string {
+	if own == "" && !StopsServers(safeghRun) {
+		return safeghRun
+	}
+	return safeghRun + " " + flagFor(own)
+}
+
+// StopsServers reports whether prefix has a flag. Claude Code then cannot start
+// a stdio MCP server, for which it takes the whole prefix as the program's path.
+func StopsServers(prefix string) bool {
+	_, flag := splitPrefix(prefix)
+	return flag != ""
+}
+
+// flagFor returns the one flag for which there is room, with the user's own prefix escaped into it.
+func flagFor(own string) string {
 	if own == "" {
-		return safeghRun + " -c"
+		return "-c"
 	}
 	escaped := strings.NewReplacer("%2F", "/", "+", "%20").Replace(url.QueryEscape(own))
-	return fmt.Sprintf("%s --%s=%s", safeghRun, ViaFlag, escaped)
+	return fmt.Sprintf("--%s=%s", ViaFlag, escaped)
 }
 
 // Own undoes Value and Portable. It returns the user's own, and whether prefix was one of safegh-run's.

@@ -22,6 +22,7 @@ func checkContainment(caps policy.Caps, target install.Target) []doctor.Check {
 		}
 		if prefix, found := a.ShellPrefix(target); found {
 			checks = append(checks, checkPrefix(a, prefix))
+			checks = append(checks, checkServers(a, prefix)...)
 		} else if a.Present() {
 			checks = append(checks, doctor.Note(containCheck, a.Title()+"'s shell lines do not run in safegh-run",
 				"To have them do so: safegh install --contain"))
@@ -39,6 +40,18 @@ func checkMechanism(caps policy.Caps) doctor.Check {
 		return doctor.Note(containCheck, "safegh-run uses "+inForce, uncapped)
 	}
 	return doctor.Pass(containCheck, "safegh-run uses "+inForce)
+}
+
+func checkServers(a install.Agent, prefix install.ShellPrefix) []doctor.Check {
+	if !prefix.StopsServers || prefix.HiddenBy != "" {
+		return nil
+	}
+	detail := a.Title() + " cannot start stdio MCP servers under the shell prefix in " + prefix.File
+	fix := install.ServersFix
+	if prefix.Renewable {
+		fix = "Run: " + installCommand(a.Name, prefix.Project) + " --contain"
+	}
+	return []doctor.Check{doctor.Note(containCheck, detail, fix)}
 }
 
 func checkPrefix(a install.Agent, prefix install.ShellPrefix) doctor.Check {

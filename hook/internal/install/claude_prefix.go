@@ -10,6 +10,9 @@ import (
 	"github.com/safegh/safegh/internal/shellprefix"
 )
 
+// ServersFix is the way on for a user whose prefix must have a flag.
+const ServersFix = "If you use any, remove that setting and start it with: safegh-run -- claude"
+
 // The prefix also gets safegh's own hook, which safegh-run knows by its line and leaves uncapped.
 func prefixPath() settings.Path { return settings.Path{"env", shellprefix.Variable} }
 
@@ -63,6 +66,9 @@ func containIn(j *job, f *settings.File) {
 		if own != "" {
 			j.note("Your shell prefix, %s, now runs inside safegh-run.", own)
 		}
+		if shellprefix.StopsServers(prefix) {
+			j.note("Claude Code cannot start stdio MCP servers under the shell prefix in %s. %s", f.Path, ServersFix)
+		}
 	}
 }
 
@@ -115,6 +121,8 @@ func claudePrefix(j *job) (p ShellPrefix, found bool) {
 		switch {
 		case isContained(f):
 			p = ShellPrefix{File: f.Path, Project: i >= len(j.UserFiles), Program: shellprefix.Program(prefix)}
+			p.StopsServers = shellprefix.StopsServers(prefix)
+			p.Renewable = prefix == p.Program+" -c" && !shellprefix.StopsServers(p.Program) && !p.Project
 			found = true
 		case set:
 			p.HiddenBy = f.Path

@@ -131,6 +131,9 @@ type ShellPrefix struct {
 	Project  bool
 	Program  string
 	HiddenBy string // a later file that sets another prefix
+	// StopsServers is set if the agent cannot start stdio MCP servers under it.
+	StopsServers bool
+	Renewable    bool // another install would write one under which it can
 }
 
 // CanContain reports whether the agent has a setting that hands its shell lines to safegh-run.

@@ -31,11 +31,11 @@ func TestContainKeepsTheUsersPrefixAndUninstallPutsItBack(t *testing.T) {
 		files                   files
 		variable, flag, in, got string
 	}{
-		{name: "none", files: files{user: `{"z":1}`}, in: user, got: " -c"},
+		{name: "none", files: files{user: `{"z":1}`}, in: user},
 		{name: "in the settings", files: files{user: prefixSetting(own)}, variable: "/hidden", in: user, got: via},
 		{name: "in the environment", files: files{user: `{"z":1}`}, variable: own, in: user, got: via},
 		{name: "from inside a contained session", files: files{user: `{"z":1}`}, variable: "/old/safegh-run" + via, in: user, got: via},
-		{name: "the checkout's is not the user's", files: files{user: `{"z":1}`, project: prefixSetting(own)}, variable: own, in: user, got: " -c"},
+		{name: "the checkout's is not the user's", files: files{user: `{"z":1}`, project: prefixSetting(own)}, variable: own, in: user},
 		{name: "a local one", files: files{local: prefixSetting(own)}, flag: " --project", in: local, got: via},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -90,6 +90,7 @@ func TestContainCases(t *testing.T) {
 	const (
 		contain = "safegh install claude --contain >~/out; "
 		copied  = `mkdir ~/a; cp "$(command -v safegh)" "$(command -v safegh-run)" ~/a; ~/a/` + contain + "rm -r ~/a; "
+		flagged = contain + `sed 's|safegh-run"|safegh-run -c"|' ~/.claude/settings.json >~/new; mv ~/new ~/.claude/settings.json; `
 		alone   = `cp "$(command -v safegh)" ~/bin; PATH=~/bin; `
 	)
 	hide := "mkdir .claude; echo '" + prefixSetting("/opt/log") + "' >.claude/settings.local.json; "
@@ -100,6 +101,10 @@ func TestContainCases(t *testing.T) {
 		{"the mechanism", "safegh doctor", scenario.Says("exit 0", "safegh-run uses an rlimit", "caps neither memory nor root", "!--contain")},
 		{"not asked for", "safegh install claude; safegh doctor", scenario.Says("exit 0", "do not run in safegh-run", "safegh install --contain")},
 		{"in force", contain + "safegh doctor", scenario.Says("exit 0", "ok    contain   Claude Code's shell lines run in")},
+		{"a prefix with a flag stops MCP servers", prefixVariable + "=/opt/log " + contain + "cat ~/out; safegh doctor",
+			scenario.Says("exit 0", "note  contain   Claude Code cannot start stdio MCP servers", "safegh-run -- claude")},
+		{"as one with -c does", flagged + "safegh doctor", scenario.Says("exit 0", "shell lines run in", "cannot start stdio MCP", "claude --contain")},
+		{"until it is renewed", flagged + contain + "safegh doctor", scenario.Says("exit 0", "shell lines run in", "!stdio MCP")},
 		{"hidden", hide + contain + "cat ~/out; safegh doctor", scenario.Says("exit 1", "not contained in this checkout", "FAIL  contain", "--contain --project")},
 		{"and mended", hide + contain + "safegh install claude --contain --project; safegh doctor", scenario.Says("exit 0", "/opt/log, now runs inside")},
 		{"safegh-run has moved", copied + "safegh doctor", scenario.Says("exit 1", "a safegh-run that is gone")},

@@ -61,7 +61,7 @@ func (w *walker) wrapper(f frame, c *Command) bool {
 // safeghRun reads flags as Go's flag package does: with one dash or two, and each but --gate with a value.
 func (w *walker) safeghRun(f frame, c *Command) {
 	c.Wraps = true
-	rest, isLine := c.Args, false
+	rest, isLine := c.Args, len(c.Args) == 1
 	for len(rest) > 0 && strings.HasPrefix(rest[0].Text, "-") {
 		name, value, attached := strings.Cut(strings.TrimLeft(rest[0].Text, "-"), "=")
 		rest = rest[1:]

@@ -77,6 +77,20 @@ echo "left $!"`
 	}
 }
 
+func TestContainedClaudeCodeStartsAnMCPServer(t *testing.T) {
+	a := agents[0]
+	m, model := newMachine(t, a), startModel(t, a, reply)
+	a.configure(m, model.URL)
+	check(t, os.Symlink(filepath.Join(scratch, "bin", "safegh-run"), filepath.Join(m.bin, "safegh-run")))
+	server := m.script("server", `echo "[$1] session=${SAFEGH_RUN:+yes}" >"$HOME/started"`)
+	m.write(".claude.json", encode(object{"mcpServers": object{"notes": object{"command": server, "args": list{"a b"}}}}))
+	m.install(a, "--contain")
+
+	m.must(a.name, a.args...)
+
+	m.says("what the server saw", m.read("started"), "[a b] session=yes")
+}
+
 func TestAgentCallsTheHookWhenItsSessionEnds(t *testing.T) {
 	for _, a := range agents {
 		if a.endsSilently {
