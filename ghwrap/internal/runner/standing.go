@@ -75,7 +75,7 @@ func (s Standing) open(ctx context.Context, f *folder) (env []string, err error)
 	isGated := func(host string) bool { return routes.of(host) == tunnel.Open }
 	env = append(env, keptExceptions(append(routes.domains(), routes.alsoOpen...), isGated)...)
 	env = append(env, logins.variables()...)
-	env = append(env, gitSettings(s.allSites(), logins, valueIn(env, "HTTPS_PROXY")), runVariable+"="+f.dir)
+	env = append(env, gitSettings(ctx, s.allSites(), logins, valueIn(env, "HTTPS_PROXY")), runVariable+"="+f.dir)
 
 	// gh prefers a socket to any proxy. One that leads to a broker has a gate already.
 	if login.Socket() != "" && connect.Socket() == "" {

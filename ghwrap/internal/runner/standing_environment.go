@@ -72,8 +72,9 @@ func addGitAuthorities(ctx context.Context, path string) error {
 }
 
 // gitSettings returns the variable that brings git to the door at proxy.
-func gitSettings(sites []login.Site, logins keptLogins, proxy string) string {
+func gitSettings(ctx context.Context, sites []login.Site, logins keptLogins, proxy string) string {
 	settings := inheritedGitParameters()
+	rewrites := usersRewrites(ctx)
 	if u, err := url.Parse(proxy); err == nil { // or git would store each run's secret in the user's keychain
 		settings.set("credential.http://"+u.Host+".helper", "")
 	}
@@ -94,6 +95,9 @@ func gitSettings(sites []login.Site, logins keptLogins, proxy string) string {
 			// A push over SSH would go around the door. A fetch keeps its key, which may reach more than the token.
 			for _, prefix := range connect.GitSpellings(host) {
 				settings.set("url.https://"+host+"/.pushInsteadOf", prefix)
+			}
+			for _, r := range overHTTPS(rewrites, host) {
+				settings.set("url."+r.to+".pushInsteadOf", r.from)
 			}
 		}
 	}
