@@ -29,8 +29,10 @@ var (
 func manual(t *testing.T) map[string]string {
 	paths, err := filepath.Glob("../../../docs/*.md")
 	scenario.Check(t, err)
+	guides, err := filepath.Glob("../../../docs/guides/*.md")
+	scenario.Check(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, "../../../README.md") {
+	for _, path := range slices.Concat(paths, guides, []string{"../../../README.md"}) {
 		text, err := os.ReadFile(path)
 		scenario.Check(t, err)
 		pages[strings.TrimPrefix(path, "../../../")] = string(text)
