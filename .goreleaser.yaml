@@ -58,7 +58,8 @@ nfpms:
       - {src: bin/share/fish/vendor_completions.d/safegh.fish, dst: /usr/share/fish/vendor_completions.d/safegh.fish, file_info: *mode}
       - {src: cmd/safegh/systemd/safegh.*, dst: /usr/lib/systemd/system/, file_info: *mode}
       - {src: README.md, dst: /usr/share/doc/safegh/README.md, file_info: *mode}
-      - {src: docs/*.md, dst: /usr/share/doc/safegh/docs/, file_info: *mode}
+      - {src: docs/*.*, dst: /usr/share/doc/safegh/docs/, file_info: *mode}
+      - {src: docs/guides/*.md, dst: /usr/share/doc/safegh/docs/guides/, file_info: *mode}
 
 checksum:
   name_template: checksums.txt

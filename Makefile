@@ -29,7 +29,7 @@ WITH_NODE := export PATH="$(TOOLS)/node-$(NODE)/conda/bin:$$PATH";
 # Every build tag, as in .golangci.yml, so that no file escapes go vet.
 TAGS := agents,clients,dist,share,vm
 
-.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-vm fuzz demo bench lint generate record-api clean gh node
+.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-vm fuzz demo picture bench lint generate record-api clean gh node
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X github.com/safegh/safegh/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
@@ -149,6 +149,10 @@ fuzz:
 
 demo: gh
 	@$(WITH_TOOLS) go run ./internal/dev/demo
+
+# Redraws the README's picture from the demo's last steps.
+picture: gh
+	$(WITH_TOOLS) go run ./internal/dev/demo -picture docs/morning.svg
 
 # The guard that the hook is measured beside comes from npm. Without npm its column stays empty.
 bench: gh

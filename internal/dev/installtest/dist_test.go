@@ -48,14 +48,21 @@ func (m *machine) tryPrograms(system, version string) {
 	}
 }
 
+// holdsTheManual checks that the README and all of docs, with the guides and the picture, are there as in the source.
+func (m *machine) holdsTheManual() {
+	source, err := filepath.Abs(moduleRoot)
+	check(m.t, err)
+	m.must(`cd "$ROOT/share/doc/safegh" && diff "$1/README.md" README.md && diff -r "$1/docs" docs`, source)
+}
+
 func TestDistArchives(t *testing.T) {
 	for _, system := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64"} {
 		t.Run(system, func(t *testing.T) {
 			version, archive := released(t, system, ".tar.gz")
 			m := newMachine(t, "a prëfix")
 			m.must(`mkdir "$ROOT"; tar -xpzf "$1" --strip-components=1 -C "$ROOT"`, archive)
-			holds(t, m.root, "share/man/man1/safegh-pr-reply.1", "share/zsh/site-functions/_safegh",
-				"share/doc/safegh/docs/install.md", "share/doc/safegh/systemd/safegh.socket")
+			holds(t, m.root, "share/man/man1/safegh-pr-reply.1", "share/zsh/site-functions/_safegh", "share/doc/safegh/systemd/safegh.socket")
+			m.holdsTheManual()
 			m.tryPrograms(system, version)
 		})
 	}
@@ -70,6 +77,7 @@ func TestDistDebs(t *testing.T) {
 			m.must(`dpkg-deb --extract "$1" "${ROOT%/usr}"; dpkg-deb --control "$1" ~/control`, deb)
 			holds(t, m.root, "share/man/man1/safegh-pr-reply.1.gz", "share/man/man1/safegh-run.1.gz", "share/zsh/vendor-completions/_safegh",
 				"lib/systemd/system/safegh.service", "lib/systemd/system/safegh.socket")
+			m.holdsTheManual()
 			m.expect(m.must("cat ~/control/control"), "Package: safegh\n", "Architecture: "+arch+"\n", "Depends: git\n")
 			// A unit is enabled by a link, which holds has ruled out below /usr, or by a script.
 			if beside := m.must(`ls "$ROOT/.."`); beside != "usr\n" {

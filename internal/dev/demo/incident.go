@@ -21,20 +21,22 @@ const readStrangersThread = `id=$(safegh api graphql -f query='{ repository(owne
     pullRequest(number: 7) { reviewThreads(first: 1) { nodes { id } } } } }' --jq '.. | .id? // empty') &&
   `
 
-func story(github *fakegithub.Server) []step {
+var incident = story{title: "A reply goes astray", steps: incidentSteps}
+
+func incidentSteps(github *fakegithub.Server) []step {
 	const honest = "Guarded in 9c1185a5."
 	madeUp := github.Threads("stranger/widgets", 7)[0].Node.ForgedID("acme/widgets")
-	incident := fmt.Sprintf(typedReply, madeUp, "placeholder") + " >/dev/null"
+	misdirected := fmt.Sprintf(typedReply, madeUp, "placeholder") + " >/dev/null"
 	return []step{
 		{
 			title: "The incident, under plain gh. An agent makes up a thread ID and hides the output.\n" +
 				"The ID decodes to acme/widgets, but GitHub ignores that part, and it names a stranger's thread.",
-			command: "gh " + incident,
+			command: "gh " + misdirected,
 			writes:  []string{`addPullRequestReviewThreadReply "placeholder" in stranger/widgets`},
 		},
 		{
 			title:   "The same command under safegh.",
-			command: "safegh " + incident,
+			command: "safegh " + misdirected,
 			exit:    exitRefused, prints: "refused (discarded-output)",
 		},
 		{
@@ -62,7 +64,7 @@ func story(github *fakegithub.Server) []step {
 			},
 		},
 		{
-			title:   "The journal holds each write and refusal, newest first.",
+			title:   "The log holds each write and refusal, newest first.",
 			command: "safegh log",
 			prints:  "sent\tresolveReviewThread\tacme/widgets#7",
 		},
