@@ -17,7 +17,16 @@ func (a *app) claimsCommand() *cobra.Command {
 		Short: "Check the commits, numbers and paths that the description cites",
 		Long: `Check that each commit, issue or pull request number, and path in a pull request's
 description exists. Each is verified, incorrect or unresolved. It writes nothing,
-and exits with 1 if any is incorrect.`,
+and exits with 1 if any is incorrect.
+
+A commit is a lone hash, OWNER/REPO@HASH or a link. A number is #7, GH-7, OWNER/REPO#7
+or a link. A path is a word that ends as a file does, one with a slash in backticks, or
+a link. It must be at the head, or be removed by the pull request. Code blocks and HTML
+comments are passed over.
+
+What is missing is only unresolved if the lookup failed, if a build may make it or it
+may belong elsewhere, or if the words before it put it in doubt, as "will add" does.
+So is what a quote, a paragraph on a follow-up, Dependabot or Renovate cites.`,
 		Args: usage(cobra.MaximumNArgs(1)),
 	}
 	export := newExporter(cmd, []field[review.Claim]{

@@ -20,7 +20,19 @@ func (a *app) digestCommand() *cobra.Command {
 with each thing in its way. Then come the reviews, what people have said since the
 author last spoke or pushed, the checks, the open threads, findings that Copilot
 left only in a folded section, and the issues that merging will close.
-What could not be read is named. JSON leaves nothing out.`,
+What could not be read is named. JSON leaves nothing out.
+
+A comment by someone with a role in the repository is unanswered until the author
+comments or pushes, or its writer approves. A reply in a thread is no answer. Those
+that only a push followed are conversation.beforePush in JSON. Comments by strangers
+and bots hold nothing up. The head commit's date stands for the time of the push.
+
+Of several runs of one check, the latest counts. Copilot's folded findings come from
+all its reviews, since it does not always repeat one that still holds. Its own
+verdict is assessment in JSON, and a review that it could not make is FAILED.
+
+No merge command is given if you cannot push, or if your policy rules it out.
+A broker's policy is not foreseen.`,
 		Args: usage(cobra.MaximumNArgs(1)),
 	}
 	export := newDigestExporter(cmd)

@@ -21,7 +21,12 @@ func (a *app) failuresCommand() *cobra.Command {
 		Short: "Show why a pull request's checks fail",
 		Long: `Show, in under 8 KB, why each failing check fails: its annotations, the lines of
 the failed step's log that explain it, and the commands to read the rest and to
-rerun it. With --lines or --json, every failing check is shown, at any size.`,
+rerun it. With --lines or --json, every failing check is shown, at any size.
+
+Otherwise up to eight checks share the room, and the rest are listed. Cancelled checks
+and the further jobs of a matrix come last. Each log has 3 minutes to arrive, and a
+line of over 400 bytes loses its middle. The commands that are shown work once the
+workflow has ended.`,
 		Args: usage(cobra.MaximumNArgs(1)),
 	}
 	var opts review.FailureOptions

@@ -18,14 +18,24 @@ func (a *app) replyCommand() *cobra.Command {
 current branch's. A link to a review comment picks its thread.
 
 Letter case, line wrapping, backticks and curly quotes do not matter in --match.
-If no thread matches, or several do, nothing is written and the candidates are
-listed. A commit that the reply names must exist on GitHub.
+The last parts of a path are enough for --path. --line may be any line of a
+thread's range, and in an outdated thread it counts in the commit that was reviewed.
+With only one thread open, no flag is needed. If no thread matches, or several do,
+nothing is written and the candidates are listed.
+
+The text must be UTF-8, or in a file UTF-16 with a byte order mark. A commit that
+it names must exist on GitHub.
 
 Running the same command again posts nothing twice, and finishes what is left.
 Once someone else has answered a reply, the same text counts as a new one.
+A write can land late, so after exit 5 or a kill the next run looks for the reply
+for up to 15 seconds before it sends it again. A command waits at most 30 seconds
+for another that is writing to the same thread.
 
 A batch is JSON Lines or a JSON array, with the keys match, path, line, url, body
-and resolve. Every row is checked before anything is written.`,
+and resolve. Every row is checked before anything is written. A batch sits out
+a rate limit of up to 2 minutes, at most 3 times in a row. If GitHub rejects a
+resolve, the batch goes on and exits with 1. Any other failure stops it.`,
 		Example: `  safegh pr reply 7 --match "nil dereference" --body "Guarded in 9c1185a5." --resolve
   safegh pr reply --path widget.go --line 42 --body-file - < reply.md
   safegh pr reply 7 --batch replies.jsonl`,

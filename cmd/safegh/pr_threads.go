@@ -46,9 +46,18 @@ func (a *app) threadsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "threads " + prArgument,
 		Short: "List review threads, with the flags that select each",
-		Long: "List a pull request's open review threads: the place, the flags that select it in\n" +
-			"reply and resolve, and the conversation. An author with no role in the repository is\n" +
-			"marked, and text that the page hides is left out with a note. JSON has every text whole.",
+		Long: `List a pull request's open review threads: the place, the flags that select it in
+reply and resolve, and the conversation. Threads that no flags tell apart get a link.
+For --unanswered, your own draft is no answer.
+
+An author with no role in the repository is marked, and has isStranger in JSON. You
+and bots are not marked. A member can be, if your token cannot see that they are one.
+
+Text that the page hides is left out with a note: HTML comments, invisible characters,
+link titles, unused definitions, long image descriptions and the like. A comment is
+cut at 2,000 characters.
+
+JSON has every text whole, and its line is null for a thread on a whole file.`,
 		Example: "  safegh pr threads --unanswered\n  safegh pr threads 7 --author copilot --diff\n" +
 			"  safegh pr threads --all --json path,line,isResolved",
 		Args: usage(cobra.MaximumNArgs(1)),

@@ -25,6 +25,15 @@ func (a *app) waitCommand() *cobra.Command {
 and then print the digest. With neither flag it waits for the checks.
 
 A queued workflow is pending, and so is a required check that has not reported.
+A workflow that awaits a maintainer's approval is not waited for, and has not passed.
+If no check has started after 20 seconds, or half the timeout, there are none.
+
+--request fails if GitHub does not list the request, or Copilot answers that it could
+not review. A team has reviewed once it has left the requests and the head has a review.
+
+The pauses between reads grow from 1 to 30 seconds. The wait outlasts four failed reads
+in a row, and sits out a rate limit. After the timeout, a read that is under way gets
+10 seconds more, and the digest gets 45.
 
 It exits with 0 when the wait is over, whatever the checks and the review say,
 with 1 if the checks cannot be read, and with 8 if the time runs out.

@@ -241,7 +241,10 @@ func TestLinksInTheManual(t *testing.T) {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
 			noSection := link[2] != "" && sections(pages[target])[link[2]] == ""
-			if pages[target] == "" || noSection {
+			_, err := os.Stat("../../../" + target)
+			isPicture := filepath.Ext(target) == ".svg" && err == nil
+			found := pages[target] != "" || isPicture
+			if !found || noSection {
 				t.Errorf("%s: %s leads nowhere", path, link[0])
 			}
 		}
