@@ -70,10 +70,21 @@ func grantCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "grant [TARGET...]",
 		Short: "Allow more writes, or list the grants",
-		Long: `Allow more writes. A target is OWNER, OWNER/REPO, @me for your own account, or
-OWNER/REPO#N for the conversation of one issue or pull request. A grant is confirmed
-at a terminal, and lasts until it expires or is revoked. With a target, --admin and
---rule apply only there. Without arguments, list the grants in force.`,
+		Long: `Allow more writes. A grant is confirmed at a terminal, and lasts until it expires or is
+revoked. Without arguments, list the grants in force.
+
+A target is OWNER, OWNER/REPO, @me for your own account, or OWNER/REPO#N for the
+conversation of one issue or pull request. It is on github.com unless HOST/ comes first,
+whatever GH_HOST says. A link to any page of a repository stands for the whole repository.
+Each target gets a grant of its own.
+
+With a target, --admin and --rule apply only there, and the target is opened to writes too.
+They take neither @me nor #N. Without a target they apply everywhere, and open nothing.
+
+The rules discarded-output, literal-id, bad-body and unseen-id apply before a write's target
+is known. For them, the grant's target is compared with the checkout's origin.
+
+--rule write-policy lifts every [[writes]] entry but the floor's. No grant overrides the floor.`,
 		Example: `  safegh grant 'stranger/widgets#1' --for 30m
   safegh grant acme acme-labs --always
   safegh grant acme/widgets --admin
@@ -140,7 +151,8 @@ func revokeCommand() *cobra.Command {
 	return withGrants(&cobra.Command{
 		Use:   "revoke [TARGET...]",
 		Short: "End grants",
-		Long:  "End each grant that gives what the arguments name. Without arguments, end them all.",
+		Long: `End each whole grant that gives any part of what the arguments name. Without arguments,
+end them all, which also resets a damaged grants file. This needs no terminal.`,
 	}, func(like []policy.Grant) error {
 		ended, err := policy.Revoke(like...)
 		if err != nil {

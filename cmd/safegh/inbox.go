@@ -20,8 +20,12 @@ func (a *app) inboxCommand() *cobra.Command {
 		Use:   "inbox",
 		Short: "List the writes that wait for your answer",
 		Long: `List the held writes, oldest first: ID, time, action, target, rule, session and reason.
-A write is held when a rule asks, or when a grant would have let it through.
-At a terminal, each is then shown, to approve, reject or skip.`,
+At a terminal, each is then shown, to approve, reject or skip. An agent gets only the list.
+
+A write is held when a rule asks, or when a grant of its target, --account or --admin would
+have let it through, and no other rule denies it. A repeat of a waiting write is the same
+item. If the write gets through meanwhile, as after a grant, the item stops waiting.
+An item's text is removed once it is answered.`,
 		Example: "  safegh inbox\n  safegh inbox --json",
 		Args:    usage(cobra.NoArgs),
 	}

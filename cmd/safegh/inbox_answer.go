@@ -33,8 +33,12 @@ func (a *app) inboxApproveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "approve ID...",
 		Short: "Send held writes, once you have confirmed each",
-		Long: `Show each held write, ask at the terminal, check it again and send it once.
-A target that has changed since it was held stops it. Later steps of its command are not run.`,
+		Long: `Show each held write, ask at the terminal, check it again and send it once. Only the rules
+that held it are lifted. Later steps of its command are not run.
+
+A write is stopped if its target has changed since it was held: the repository has moved,
+the issue or pull request has another state, head or base, a branch that the write changes
+has moved, or something that the write replaces has been edited.`,
 		Example:           "  safegh inbox approve K7QW2M4D",
 		Args:              usage(cobra.MinimumNArgs(1)),
 		ValidArgsFunction: completeItems,
@@ -138,9 +142,10 @@ func askWhatToDo(question string) error {
 
 func inboxRejectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "reject ID",
-		Short:             "Drop a held write",
-		Long:              "Drop a held write and its text. An agent that waits for it is told, with your reason.",
+		Use:   "reject ID",
+		Short: "Drop a held write",
+		Long: `Drop a held write and its text, and log that as a refusal. An agent that waits for it is
+told, with your reason. An agent can drop only its own session's writes.`,
 		Example:           `  safegh inbox reject K7QW2M4D --reason "Report it in our own tracker."`,
 		Args:              usage(cobra.ExactArgs(1)),
 		ValidArgsFunction: completeItems,

@@ -26,8 +26,7 @@ func logCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "List recent writes, refusals and unknown outcomes",
-		Long: `List the journal, newest first: time, outcome, action, target, rule, and the resulting
-URL or the reason. At a terminal each entry also has its ID and what it changed.`,
+		Long:  logHelp,
 		Example: `  $ safegh log --summary --since 8h
   $ safegh log --outcome sent --kind edit,label -R acme/widgets
   $ safegh log --session "$CLAUDE_CODE_SESSION_ID" --jq '.[].url'`,
@@ -36,8 +35,8 @@ URL or the reason. At a terminal each entry also has its ID and what it changed.
 	var opts logOptions
 	flags := cmd.Flags()
 	flags.IntVarP(&opts.limit, "limit", "L", 50, "Maximum number of entries")
-	flags.StringVar(&opts.session, "session", "", "Only the entries of the agent session with this `ID`")
-	flags.StringVar(&opts.since, "since", "", "Only the entries since this `time`: 8h, 2d or a date")
+	flags.StringVar(&opts.session, "session", "", "Only the entries of the agent session with this full `ID`")
+	flags.StringVar(&opts.since, "since", "", "Only the entries since this `time`: 8h, 2d or a local date and time")
 	flags.StringSliceVar(&opts.outcomes, "outcome", nil, "Only the entries with one of these `outcomes`")
 	flags.StringSliceVar(&opts.kinds, "kind", nil, "Only the writes of one of these `kinds`")
 	flags.StringVarP(&opts.repo, "repo", "R", "", "Only the entries on this `[HOST/]OWNER/REPO`, or owner")

@@ -30,7 +30,12 @@ func logShowCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Show one entry with its text",
-		Long:  "Show an entry of the journal, with the text that was written. An edit is shown as a diff.",
+		Long: `Show an entry of the log, with the text that was written. An edit is shown as a diff, and
+characters that a terminal would obey are replaced. Behind a broker the text comes from
+the broker, which gives it only to the user who made the write.
+
+--json prints the fields of "safegh log", and two more. Each item of "texts" has "field",
+"after" and, for an edit, "before". "impossible" says what cannot be taken back.`,
 		Example: `  $ safegh log show K7Q2M4XW5ZRB
   $ safegh log show "$(safegh log --limit 1 --jq '.[].id')"`,
 		Args:              usage(cobra.ExactArgs(1)),

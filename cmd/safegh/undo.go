@@ -27,10 +27,38 @@ func (a *app) undoCommand() *cobra.Command {
 		Use:   "undo [ID...]",
 		Short: "Take back writes, or bring back saved work",
 		Long: `Take back the writes with these IDs in the log, those of a session, or those since a
-time. Without any of these, take back your last write or saved work. The plan is shown
-first, and then confirmed. A step that would overwrite a later change is skipped, and
-the exit code is 3. Without a terminal it needs --yes, and takes back only the calling
-session's own writes.`,
+time. Without any of these, take back your last write or saved work, and one more on each
+further run. At a terminal, if you have none, the last of any session is offered. Name IDs
+to get past a write that is skipped, or to take back an undo's own writes.
+
+The plan is shown first, and then confirmed. The writes are judged together, so three edits
+of a title take one step. A step is skipped, with exit code 3, if it is impossible, if it
+would overwrite a later change, or if others have answered the comment or taken up the
+issue. A post from a session that you did not pick counts as an answer. After a failure
+(exit code 1) or an unknown outcome (5), the same command finishes the rest.
+
+Without a terminal it needs --yes, and takes back only the calling session's own writes, as
+does an agent's --yes at a terminal. A caller with no session ID owns the entries that have
+none, from the same agent and folder. Anyone may see a plan with --dry-run.
+
+These are restored exactly: labels, assignees, milestone, title, base branch, open or
+closed, draft, resolved, lock, pin, reaction, sub-issue, project field, auto-merge that has
+not fired, and a ref that was changed through the API. The rest leave a trace:
+
+  - A new comment is deleted, and a new issue or pull request is closed.
+  - A review is dismissed, unless it only comments.
+  - An edited text returns, with its history visible.
+  - A deleted comment is posted anew.
+  - A deleted label is made anew, but not put back on its issues.
+  - A branch returns, but the pull requests that it closed stay closed.
+  - A merge gets a revert pull request.
+
+Auto-merge returns without its commit message, and only if nothing has been pushed since.
+No step recalls mail, webhooks, timeline events or workflows.
+
+Rules such as lost-text and duplicate do not apply to a step. It is still refused for a
+credential in its text, by wrong-login, broken-stack and failing-checks, by the floor's
+[[writes]], and by a broker's --read-only and write budget.`,
 		Example: `  safegh undo
   safegh undo --session 4f6c1e02 --dry-run
   safegh undo --since 8h --yes`,

@@ -1,4 +1,3 @@
-// Package xdg names safegh's folders.
 package xdg
 
 import (

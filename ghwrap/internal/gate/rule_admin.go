@@ -18,6 +18,8 @@ func (c *Case) Applies(rule string, target repo.Name) bool {
 	return policy.VerdictWithAdmin(c.Scope.Policy, rule, target) != decision.Allow
 }
 
+// adminAction refuses the writes that package write's tables give an admin reason, and the deletion, renaming or
+// forced update of a branch whose rules forbid that or cannot be read.
 func adminAction(c *Case) (found []Finding) {
 	add := func(a write.Action, place owners.Place, does string) {
 		if does != "" && c.Applies(decision.AdminAction, place.Name) {
@@ -53,6 +55,8 @@ func (c *Case) forcedPastRules(change changedBranch) string {
 	return ""
 }
 
+// bypassFlag refuses a merge at once of a pull request that is blocked, is behind its base, must go through a merge
+// queue, or whose state GitHub has not worked out in time. Enabling auto-merge and joining the queue pass.
 func bypassFlag(c *Case) (found []Finding) {
 	for _, a := range c.Write.Actions {
 		for _, target := range a.Targets {

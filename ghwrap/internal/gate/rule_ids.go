@@ -8,6 +8,8 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
+// literalID refuses a node ID in a mutation's text, at any depth or as a variable's default. GitHub's schema says
+// which inputs are IDs. In an input that is newer than safegh's copy of it, every ID-shaped string counts.
 func literalID(c *Case) []Finding {
 	i := slices.IndexFunc(c.Write.IDs, func(id write.ID) bool { return id.Literal })
 	if i < 0 {
@@ -18,6 +20,8 @@ func literalID(c *Case) []Finding {
 	return c.Here(decision.Refuse(decision.LiteralID, reason))
 }
 
+// unseenID refuses an ID that no answer has returned lately; [idIn] says what counts as returned.
+// The IDs of projects and their fields are exempt, because scripts keep them for months.
 func unseenID(c *Case) []Finding {
 	if len(c.Unseen) == 0 {
 		return nil

@@ -6,6 +6,9 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
+// badRequest refuses what cannot be checked: GraphQL that does not parse or that GitHub might read differently,
+// a repeated JSON key in it, a mutation in the URL, a method override, a write to a path with "." or "..", or
+// anything past the limits of size. It can stop a GraphQL read too, since unreadable text might hold a mutation.
 func badRequest(c *Case) []Finding {
 	if c.Write.Malformed == "" {
 		return nil

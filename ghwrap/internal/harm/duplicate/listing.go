@@ -159,6 +159,9 @@ func (p post) isSameAs(it item) bool {
 }
 
 // isAnswered is given the first post, and what follows it in its list.
+//
+// Things have moved on once somebody else has spoken after a comment or a review, after a push that follows a
+// review, and once a pull request is closed. The same text then passes.
 func (p post) isAnswered(first item, later []item, l listing) bool {
 	switch p.noun {
 	case write.Issue, write.Discussion: // a second one is a double, whatever has been said in the first

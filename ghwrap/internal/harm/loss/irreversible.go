@@ -12,6 +12,8 @@ import (
 	"github.com/safegh/safegh/owners"
 )
 
+// irreversible objects to deleting an issue, a discussion, a published release, a project, a package or a version
+// of one, or a label in use, and to creating a public repository, which is REST's default. A fork passes.
 func irreversible(c *gate.Case, a write.Action) *decision.Decision {
 	if a.Deed.Verb == write.Create && a.Deed.Noun == write.Repository {
 		return publicRepository(c, a)

@@ -66,6 +66,8 @@ func textQuestions(_ *gate.Case, a write.Action) []owners.Question {
 	return []owners.Question{postQuestion(a.Deed)}
 }
 
+// lostText objects to an edit that does [damage], and to rewriting or deleting another person's words.
+// It covers issues, pull requests, discussions, releases, reviews and comments.
 func lostText(c *gate.Case, a write.Action) *decision.Decision {
 	deed := a.Deed
 	if !touchesText(deed) {

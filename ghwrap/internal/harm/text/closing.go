@@ -149,6 +149,8 @@ func (c closings) followUps() []owners.Question {
 }
 
 // effective returns the keywords that GitHub would act on because of this post.
+//
+// It acts on those of a description only if the base is the default branch.
 func (c closings) effective() ([]keyword, error) {
 	if !c.merges() && !c.describes() {
 		return c.written, nil // a commit on any branch may reach the default one

@@ -145,6 +145,9 @@ func (m mentions) outsiders() []string {
 }
 
 // isStray reports whether a login is that of a person who has no part in the repository. With an error, it may be.
+//
+// A person has a part if they own the repository, have opened an issue in it, or are offered by GitHub for a
+// mention there, as collaborators, members and contributors are.
 func (m mentions) isStray(login string) (bool, error) {
 	var account struct {
 		Type     string `json:"__typename"`

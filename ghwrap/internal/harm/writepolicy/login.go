@@ -31,6 +31,8 @@ func asksLogin(c *gate.Case) []owners.Question {
 	return []owners.Question{whoAmI}
 }
 
+// wrongLogin refuses a token that is not of the policy's login, or of which GitHub does not say whose it is.
+// Behind a broker, the broker's policy and token are compared.
 func wrongLogin(c *gate.Case) (found []gate.Finding) {
 	p := c.Scope.Policy
 	if p.Login == "" {
