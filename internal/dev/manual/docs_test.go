@@ -45,7 +45,7 @@ func manual(t *testing.T) map[string]string {
 var stages = map[string]func(*scenario.Machine){
 	"docs/round.md#one-round-of-review": inARound,
 	"docs/review.md#running-it-again":   afterAReply,
-	"docs/log.md#the-log":               afterANight,
+	"docs/log.md#json":                  afterANight,
 	"docs/log.md#the-summary":           afterANight,
 	"docs/log.md#one-entry":             afterANight,
 	"docs/agents.md#agents": func(m *scenario.Machine) {
