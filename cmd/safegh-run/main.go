@@ -86,6 +86,7 @@ func run(args []string) int {
 	}
 	path, err := exec.LookPath(argv[0])
 	if err == nil || errors.Is(err, exec.ErrDot) {
+		// Of the signals that the caller ignores, Go keeps only SIGHUP and SIGINT ignored for the command.
 		if err = syscall.Exec(path, argv, os.Environ()); errors.Is(err, syscall.ENOEXEC) { // a script with no #! line
 			err = syscall.Exec("/bin/sh", append([]string{"sh", path}, argv[1:]...), os.Environ())
 		}

@@ -25,10 +25,17 @@ func connectCommand() *cobra.Command {
 		Use:   "connect SOCKET | HOST:PORT | --undo",
 		Short: "Send this user's gh and git through a broker",
 		Long: `Point this user's gh and git at the socket or address of "safegh serve", with a dummy token.
+It sets gh's http_unix_socket, and includes one file in git's configuration. Run it again
+to change brokers, or after the broker gains a host.
+
+safegh then checks only what the broker cannot see: discarded output, and a body that is
+the name of a local file. If you set http_unix_socket by hand instead, this user's own
+gate applies as well as the broker's.
 
 An address takes the key that "safegh serve client add" printed, on stdin or in a file.
 Plain gh then reaches the broker through a relay that runs in the background. After a
-restart of the machine or container, "safegh connect" alone starts that again.`,
+restart of the machine or container, "safegh connect" alone starts that again.
+The key is kept in ~/.config/safegh/broker-key.json until --undo.`,
 		Example: `  safegh connect /run/safegh/agent.sock
   safegh connect host.docker.internal:7443 <builder.key`,
 		Args: usage(cobra.MaximumNArgs(1)),

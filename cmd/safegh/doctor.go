@@ -16,9 +16,21 @@ func doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to fix it",
 		Long: `Check gh, the login, the checkout's owner and the policy. For each agent that is
-present, check that the hook is registered and trusted, that it denies a test event,
-and when the agent last called it. Say how safegh-run caps a command here, and what it
-leaves uncapped. In a checkout, check that CLAUDE.md imports AGENTS.md.
+present, say when it last called the hook, and check that:
+
+  - the hook is registered and approved, and no setting switches it off
+  - the agent can read its settings, the administrator's included
+  - the hook denies a test event (a checkout's entry runs only if it names this safegh)
+  - your rules for gh are repeated for safegh, and the gh link leads to this safegh
+  - its sandbox can write safegh's state, but not its programs, policy or hook entry
+
+Say how safegh-run caps a command here, and what it leaves uncapped. In a checkout,
+check that CLAUDE.md imports AGENTS.md, and that safegh's block there is up to date.
+
+After "safegh connect", look for ways around the broker: an SSH key, or a token in the
+environment, gh's hosts.yml, the keyring, git's settings or credentials file, or .netrc.
+A token in another credential helper is not found, and no key is tried on GitHub.
+
 Nothing is changed. The exit code is 1 if a check fails.`,
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -25,7 +25,11 @@ func guardCommand() *cobra.Command {
   full     is both, denies shell writes outside DIR too, and caps the tool calls
            between one prompt or commit and the next
 
-An agent may tighten the mode. The hook stops it from loosening it.`,
+The mode covers the worktree's submodules too. A session keeps it when it steps out to
+a folder such as /tmp, and takes another worktree's mode when it moves there.
+
+An agent may tighten the mode: to a later one in this list, a folder inside DIR, or a
+lower cap. The hook stops it from loosening it.`,
 		Args:      usage(cobra.MaximumNArgs(2)),
 		ValidArgs: []string{guard.Careful, guard.Freeze, guard.Full, guard.Off, "status"},
 	}

@@ -18,6 +18,12 @@ func (a *app) handoffCommand() *cobra.Command {
 issues, and name the fields that are missing or empty. Folders are searched, and the
 default is the current one. The exit code is 1 only if a path cannot be read.
 
+The heading may have any level, and a date or a suffix after punctuation: "Resume: auth"
+counts, and "Resume uploads" does not. Fields may be list items, labelled lines,
+sub-headings or a table, and "Next steps" counts as the next action. Code fences and
+HTML comments are skipped, as are .git, node_modules, vendor and links to folders.
+A file is UTF-8, or UTF-16 with a byte order mark, of at most 4 MB.
+
 ` + handoff.Form,
 		Example: `  safegh handoff
   safegh handoff STATUS.md --json nextAction --jq '.[-1].nextAction'`,

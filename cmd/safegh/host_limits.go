@@ -17,11 +17,18 @@ func hostLimitsCommand() *cobra.Command {
 		Short: "Cap every user's tasks and memory, as the machine's backstop",
 		Long: `Show the plan: a systemd drop-in that caps each user at 2% of the machine's tasks
 and 70% of its memory, a reboot 10 seconds after a kernel panic, and alarms for
-Netdata where it is installed.
+Netdata where it is installed. Memory is throttled from 60%. The alarms are at 10,000
+and 25,000 tasks, and at 10% and 40% memory pressure. The files are:
+
+  /etc/systemd/system/user-.slice.d/20-safegh.conf
+  /etc/sysctl.d/60-safegh.conf
+  /etc/netdata/health.d/safegh.conf
 
 --apply installs it, applies it to the users who are logged in, and reads the values
-back from the cgroup files. It refuses a limit that present use already exceeds.
---remove undoes it. Both need root, unless --root names another folder.`,
+back from the cgroup files. It refuses a limit that present use already exceeds, and
+exits with 1 if a value is looser than planned, as when another drop-in overrides it.
+--remove undoes it. Both need root, unless --root names another folder. Neither touches
+a file that safegh did not write, or that has been edited since.`,
 		Args: usage(cobra.NoArgs),
 	}
 	apply := cmd.Flags().Bool("apply", false, "Install the limits")

@@ -20,17 +20,26 @@ func (a *app) installCommand() *cobra.Command {
 		Use:   "install [AGENT...]",
 		Short: "Register the hook with coding agents",
 		Long: `Register the hook with the named agents, or with all that are present, and let them
-run safegh's review and look-up commands without a prompt. The rest of each
-settings file stays as it is, and a backup is kept. Your rules for gh are repeated
-for safegh. Where an agent has a way, a link to safegh goes first on its shell's
-PATH under the name gh, so that scripts are checked too.
+run safegh's review and look-up commands without a prompt. An agent is present if it
+has a settings folder or a program on PATH. Your rules for gh are repeated for safegh.
+Where an agent has a way, a link to safegh goes first on its shell's PATH under the
+name gh, so that scripts are checked too.
+
+The rest of each settings file stays as it is. Its backup is NAME.safegh-backup, or for
+a checkout in .git/safegh-backups. A file that cannot be edited is named and left alone,
+the other agents are still installed, and the exit code is 1.
+
+Run it again after safegh is moved or upgraded. It updates each entry in place, and one
+that you wrote keeps its timeout. An earlier --allow all, --contain or --no-link holds
+until "safegh uninstall".
 
 With --preset standard, also set that preset in your policy, so that the rules on what
 a write does refuse it. Under basic, the default, they only warn. Lowering the preset
-is confirmed at a terminal.
+is confirmed at a terminal. If your policy names no preset, a plain install at a
+terminal asks for one.
 
 With --contain, also run Claude Code's shell lines in safegh-run, and sweep up at
-the end of each agent's sessions.
+the end of each agent's sessions. safegh-run has the gh link even with --no-link.
 
 With --project, write entries that can be committed: they find safegh on PATH, and warn
 a colleague who lacks it. A checkout that is set up keeps its agents unless you name
@@ -98,7 +107,12 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Use:   "uninstall [AGENT...]",
 		Short: "Remove the hook from coding agents",
 		Long: `Remove what "safegh install" added, from the named agents or from all. Rules that you
-wrote stay, and so does the policy with its preset.`,
+wrote stay, and so does the policy with its preset. A file that nobody has changed since
+gets its original bytes back. A checkout's rulebook goes with its last agent.
+
+What was added is recorded in $XDG_DATA_HOME/safegh/installed. Without that record the
+hook is still removed, but the allow rules stay. Each checkout that still registers the
+hook is named, and so is an entry that cannot be edited.`,
 	}
 	return a.withInstallOptions(cmd, func(ctx context.Context, opts hook.InstallOptions) error {
 		reports, err := hook.Uninstall(ctx, opts)

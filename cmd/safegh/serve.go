@@ -37,6 +37,15 @@ same gate, with this user's token, policy and journal. Run it as another user th
 agent, or outside its container. The socket's owner, group and mode decide who may
 connect. The address speaks TLS, and takes only the keys of "safegh serve client add".
 
+The token goes only to the API and git of this user's hosts, and no redirect is followed.
+Downloads go without it. No grant opens a request that would mint a credential. A
+repository that a client creates can be written for a minute, so that gh can set it up.
+
+Off github.com, a target of --allow starts with its host: ghes.example.com/acme. The
+write budget is for all clients together. A new login needs a restart, and a token that
+gh renews by itself does not. At SIGTERM, requests in flight get 60 seconds to finish.
+Past that the exit code is 1, and a second signal ends the broker at once.
+
 The address is also an HTTPS proxy to GitHub's hosts and no others, for a client that
 has no safegh. With the parts of its key, safegh1:NAME:SECRET:PIN, curl's --config is:
 

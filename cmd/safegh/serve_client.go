@@ -15,7 +15,11 @@ func (a *app) clientCommand() *cobra.Command {
 		Use:   "client",
 		Short: "Add, list and revoke the clients of --listen",
 		Long: `Each client of "safegh serve --listen" has a name, which the log shows, and a key of
-its own. Run these as the broker's user. A running broker needs no restart.`,
+its own. Run these as the broker's user. A running broker needs no restart.
+To replace a key, revoke the name and add it again.
+
+The broker keeps its own key and its clients in ~/.local/share/safegh/broker. If that
+folder is lost, every client needs a new key.`,
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}

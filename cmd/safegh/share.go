@@ -101,8 +101,8 @@ event that needs gh's configuration or the network, and denies such a call if it
 // describeRunner stands in for safegh-run, which has no tree of commands.
 func describeRunner() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "safegh-run [--tasks N] [--memory SIZE] -- COMMAND [ARG...]\n" +
-			"safegh-run [--tasks N] [--memory SIZE] -c LINE\n" +
+		Use: "safegh-run [--gate] [--tasks N] [--memory SIZE] -- COMMAND [ARG...]\n" +
+			"safegh-run [--gate] [--tasks N] [--memory SIZE] -c LINE\n" +
 			"safegh-run --version",
 		Short: "run a command under caps on its tasks and memory, with gh gated",
 		Long: `Run a command under the policy's caps, which all runs of one agent session share.
@@ -112,10 +112,17 @@ With -c, LINE runs in your shell if that is bash or zsh, and else in bash.
 
 On Linux with a systemd user manager and cgroup v2, tasks, memory and swap are capped.
 Elsewhere only tasks are, and not for root. "safegh doctor" says which is in force.
-If set-up fails, the command still runs, after one warning.`,
+If set-up fails, the command still runs, after one warning.
+
+A session is known by the agent's own variable, such as CLAUDE_CODE_SESSION_ID. Without
+one, the outermost run is the session. "systemctl --user status safegh.slice" lists them.
+
+With --gate, every client that honours HTTPS_PROXY meets the gate, git included, and
+gets a stand-in for your token. If the gate dies, requests fail.`,
 		Example:               "  safegh-run -- codex\n  safegh-run --tasks 64 --memory 2G -- make test",
 		DisableFlagsInUseLine: true,
 	}
+	cmd.Flags().Bool("gate", false, "Check the requests of every client, through a private HTTPS proxy")
 	cmd.Flags().String("tasks", "", "Allow at most `N` processes and threads")
 	cmd.Flags().String("memory", "", "Allow at most this `SIZE` of memory, such as 512M, 4G or 10%")
 	return cmd

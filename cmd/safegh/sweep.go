@@ -21,7 +21,10 @@ func sweepCommand() *cobra.Command {
 		Long: `Stop the scopes of safegh-run whose agent has ended, and say what they held. Its
 processes outside any scope are listed with a kill line, and left running. A live
 session is never touched. Records and saved work that are older than the policy's
-keep are dropped too.`,
+keep are dropped too.
+
+After "safegh install --contain", the hook sweeps each session as it ends, but not at
+/clear or /resume, where the agent and its MCP servers go on.`,
 		Args: usage(cobra.NoArgs),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithTimeout(cmd.Context(), 30*time.Second)

@@ -65,7 +65,7 @@ func (e Entrance) Enter(total, own policy.Caps) error {
 }
 
 // limitProcesses allows the user tasks more than they have now. The hard limit falls too, so nothing inside
-// can raise it.
+// can raise it. In a container the kernel also counts the user's tasks outside it, which cannot be seen here.
 func limitProcesses(tasks uint64) error {
 	var now unix.Rlimit
 	present, err := userTasks()

@@ -5,7 +5,8 @@ import (
 	"github.com/safegh/safegh/internal/decision"
 )
 
-// Cursor is the editor and its CLI.
+// Cursor is the editor and its CLI. It has not been run: its shapes come from its documentation and,
+// for file tools, whose fields it does not document, from other projects' hooks.
 var Cursor = Agent{
 	Name: "cursor",
 	Events: [event.Other][]string{

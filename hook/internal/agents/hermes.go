@@ -11,7 +11,8 @@ import (
 // HermesVerify is the only event that can send Hermes back. It comes only in a turn in which a file tool made a change.
 const HermesVerify = "pre_verify"
 
-// Hermes is Hermes Agent.
+// Hermes is Hermes Agent. It has not been run: its shapes come from its source.
+// It does not say where its terminal is, so a cd in an earlier call is not seen.
 var Hermes = Agent{
 	Name: "hermes",
 	Events: [event.Other][]string{

@@ -17,6 +17,7 @@ import (
 	"github.com/safegh/safegh/internal/realpath"
 )
 
+// Codex's approvals go by position, so removing the hook unapproves those after it.
 func init() { setups[&agents.Codex] = &codexSetup }
 
 var codexSetup = setup{
@@ -40,6 +41,7 @@ var codexSetup = setup{
 var codexBashEnv = settings.Path{"shell_environment_policy", "set", "BASH_ENV"}
 
 // linkCodex has each bash that Codex starts run the script. Setting PATH itself would freeze the user's.
+// Only bash reads the variable, so a user of zsh has the link only in bash scripts.
 func linkCodex(j *job, script string) (obstacle string) {
 	if j.Project {
 		return "only your own settings can name the link. This adds it there: safegh install codex"

@@ -20,6 +20,7 @@ func (r codexRule) forSafegh() string {
 }
 
 // allowCodex writes rules that skip the prompt and also leave the sandbox.
+// Codex applies them only to a plain command: one with a variable, a redirect or a heredoc stays inside.
 func allowCodex(j *job) {
 	f := j.file("rules/safegh.rules", ".codex/rules/safegh.rules")
 	j.AllowAll = j.AllowAll || strings.Contains(f.Block(), allowAllComment)
