@@ -124,7 +124,7 @@ func layOut(text string) ([]line, error) {
 }
 
 // frame takes the width, the height, the font's size and the lines.
-const frame = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img">
+const frame = `<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d">
 <title>The morning after: safegh log --summary, inbox and undo</title>
 <desc>Drawn by make picture from real output. The times, the IDs and the folder are stand-ins.</desc>
 <style>text { white-space: pre }</style>
