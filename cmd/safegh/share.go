@@ -103,12 +103,14 @@ func describeRunner() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "safegh-run [--gate] [--tasks N] [--memory SIZE] -- COMMAND [ARG...]\n" +
 			"safegh-run [--gate] [--tasks N] [--memory SIZE] -c LINE\n" +
+			"safegh-run LINE\n" +
 			"safegh-run --version",
 		Short: "run a command under caps on its tasks and memory, with gh gated",
 		Long: `Run a command under the policy's caps, which all runs of one agent session share.
 The flags can only tighten them. Inside it, gh on PATH leads to safegh.
 
-With -c, LINE runs in your shell if that is bash or zsh, and else in bash.
+With -c, LINE runs in your shell if that is bash or zsh, and else in bash. So does a
+lone argument that is shell text, which is how Claude Code passes a line.
 
 On Linux with a systemd user manager and cgroup v2, tasks, memory and swap are capped.
 Elsewhere only tasks are, and not for root. "safegh doctor" says which is in force.
