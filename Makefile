@@ -29,7 +29,7 @@ WITH_NODE := export PATH="$(TOOLS)/node-$(NODE)/conda/bin:$$PATH";
 # Every build tag, as in .golangci.yml, so that no file escapes go vet.
 TAGS := agents,clients,dist,share,vm
 
-.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-vm fuzz demo picture bench lint generate record-api clean gh node
+.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-vm fuzz demo picture bench lint generate record-api record-released clean gh node
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X github.com/safegh/safegh/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
@@ -178,6 +178,10 @@ generate:
 # At a release: keeps its exported API as the one that `make test` compares with.
 record-api:
 	@set -e; api=$$(go run ./internal/dev/api .); printf '%s\n' "$$api" >internal/dev/api/testdata/released.txt
+
+# At a release: records what its programs, in the folder RELEASED, give to the scripts that `make test` compares.
+record-released: gh
+	$(WITH_TOOLS) go test -count=1 ./internal/dev/upgradetest -released "$$(cd "$${RELEASED:?is empty}" && pwd)"
 
 clean:
 	rm -rf bin dist .tools

@@ -20,6 +20,9 @@ func isLine(arg string) bool {
 	if isPlainWord || strings.HasPrefix(arg, "-") {
 		return false
 	}
+	if _, err := os.Stat(arg); err == nil && strings.Contains(arg, "/") {
+		return false // a path, even if it cannot be run
+	}
 	_, err := exec.LookPath(arg)
 	return err != nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"github.com/safegh/safegh/internal/login"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/remote"
+	"github.com/safegh/safegh/internal/textfile"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
@@ -115,7 +115,6 @@ func networkAddress(place string) (string, bool) {
 }
 
 func readKey(path string) ([]byte, error) {
-	const most = 64 << 10
 	from := os.Stdin
 	if path != "" && path != "-" {
 		file, err := os.Open(path)
@@ -130,5 +129,5 @@ func readKey(path string) ([]byte, error) {
 		defer fmt.Fprintln(os.Stderr)
 		return term.ReadPassword(int(from.Fd()))
 	}
-	return io.ReadAll(io.LimitReader(from, most))
+	return textfile.Read(from)
 }

@@ -130,3 +130,13 @@ func TestTheIdentityAndTheBudgetOutlastARestart(t *testing.T) {
 	m.Must("gh pr view 7")
 	m.Expect("safegh issue create -t Two -b second", 3, "write-budget")
 }
+
+// Windows PowerShell saves a command's output as UTF-16.
+func TestAKeyFileMayBeUTF16(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Listen(scenario.AllowAcme...)
+	m.AddClient("windows")
+	m.Must(`{ printf '\xff\xfe'; iconv -f UTF-8 -t UTF-16LE ~/windows.key; } >~/saved.key`)
+	m.Must(`safegh connect "$ADDRESS" --key-file ~/saved.key`)
+	scenario.ExpectText(t, m.Must("cat ~/.config/safegh/broker-key.json"), `"windows"`)
+}

@@ -7,19 +7,68 @@ import (
 	"testing"
 )
 
-// intended lists where today's output differs by design. What a pattern matches is left out on both sides.
-var intended = []struct {
-	why    string
-	line   *regexp.Regexp
-	differ *regexp.Regexp
-}{}
+// intended lists each place where today's output differs by design, and why.
+// In the output of a line that matches, both sides lose what differs matches, except its group "kept".
+var intended = []struct{ why, line, differs string }{
+	{
+		why:     "the digest opens with whether the pull request can merge, and says what to do next",
+		line:    `^safegh pr (digest|wait)`,
+		differs: `\A(cannot merge|should not merge yet): .*\n|(?m)^next:\n(  .*\n)+`,
+	},
+	{
+		why:     "a dry run shows the write's kinds",
+		line:    `--dry-run`,
+		differs: `(?m)^  kinds: .*\n`,
+	},
+	{
+		why:     "a reason leaves out IDs that the reader did not type",
+		line:    `safegh log`,
+		differs: ` \(which holds the \w+ [\w-]+\)`,
+	},
+	{
+		why:     "an edit's entry has the link of what was edited, where it had a dash",
+		line:    `^safegh log$`,
+		differs: `(?m)(?P<kept>\tsent\t(closeIssue|updateIssue)\t\S+\t-\t)(-|https://\S+)$`,
+	},
+	{
+		why:     "a refusal is printed once, so the message that gh repeats does not name the rule",
+		line:    `^safegh api`,
+		differs: `(?P<kept>"message":"not sent)(: safegh's rule [a-z-]+ applies| by safegh)`,
+	},
+	{
+		why:     "the released hint printed the later lines of a secret that spans several",
+		line:    `^safegh explain 'gh auth token'`,
+		differs: `env \| cut -d= -f1|compgen -e`,
+	},
+	{
+		why:     "Cursor's entries fail closed, so no opinion has to be an empty object",
+		line:    `safegh hook cursor$`,
+		differs: `\A\{\}\n`,
+	},
+	{
+		why:     "the hook tells the model about safegh when a session starts",
+		line:    `safegh hook claude SessionStart$`,
+		differs: `\A\{"hookSpecificOutput":\{"additionalContext":"Writes to GitHub go through safegh.*\n`,
+	},
+}
 
-// keepsPromise reports whether stdout is what the released build printed, but for added JSON fields.
-func keepsPromise(recorded step, stdout string) bool {
-	want := recorded.stdout
+// loneLine is the one line whose exit code differs by design. A lone argument that names no file was
+// an error. It runs as shell text, since Claude Code starts no MCP server behind a prefix with a flag.
+const loneLine = "safegh-run 'echo b'"
+
+// keepsPromise reports whether a step went as with the released build, but for added JSON fields and intended changes.
+func keepsPromise(recorded, got step) bool {
+	if recorded.line == loneLine {
+		recorded.stdout, recorded.code = "b\n", 0
+	}
+	if got.code != recorded.code {
+		return false
+	}
+	want, stdout := recorded.stdout, got.stdout
 	for _, change := range intended {
-		if change.line.MatchString(recorded.line) {
-			want, stdout = change.differ.ReplaceAllString(want, ""), change.differ.ReplaceAllString(stdout, "")
+		if regexp.MustCompile(change.line).MatchString(recorded.line) {
+			differs := regexp.MustCompile(change.differs)
+			want, stdout = differs.ReplaceAllString(want, "${kept}"), differs.ReplaceAllString(stdout, "${kept}")
 		}
 	}
 	var old, today any
@@ -60,7 +109,7 @@ func TestWhatCountsAsABreak(t *testing.T) {
 		{name: "null for a list", old: `[]`, today: `null`},
 		{name: "an added column", old: "a\tb\n", today: "a\tb\tc\n"},
 	} {
-		if got := keepsPromise(step{stdout: c.old}, c.today); got != c.kept {
+		if got := keepsPromise(step{stdout: c.old}, step{stdout: c.today}); got != c.kept {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.kept)
 		}
 	}

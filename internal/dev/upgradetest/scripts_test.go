@@ -39,6 +39,7 @@ var settings = map[string]func(m *scenario.Machine, bin string){
 		m.Setenv("SOCKET", broker.Socket)
 		m.Setenv("BROKER_HOME", broker.Home)
 	},
+	"reading": func(m *scenario.Machine, _ string) { m.GitHub.AddCheck("acme/widgets", 7, "test", "SUCCESS") },
 	"failures": func(m *scenario.Machine, _ string) {
 		m.GitHub.Inject(fakegithub.Fault{Method: "POST", Path: "/labels", After: true, Status: 502})
 		m.GitHub.Inject(fakegithub.Fault{Method: "POST", Path: "/milestones", Status: 422})
@@ -64,7 +65,7 @@ func TestScriptsGetWhatTheReleasedBuildGave(t *testing.T) {
 				want = readScript(t, path)
 			}
 			for i, got := range play(t, name, scenario.BinDir, want) {
-				if got.code != want[i].code || !keepsPromise(want[i], got.stdout) {
+				if !keepsPromise(want[i], got) {
 					t.Errorf("%s\nreleased: exit %d\n%stoday: exit %d\n%s", got.line, want[i].code, want[i].stdout, got.code, got.stdout)
 				}
 			}
@@ -75,7 +76,7 @@ func TestScriptsGetWhatTheReleasedBuildGave(t *testing.T) {
 // newMachine returns one whose PATH has the programs in bin, a few tools, and no agent.
 func newMachine(t *testing.T, bin string) *scenario.Machine {
 	m := scenario.NewSerialMachine(t)
-	m.Must(`mkdir ~/bin && for p in sh bash git gh cat cp cut ln ls mkdir mv rm grep sed sort head touch; do
+	m.Must(`mkdir ~/bin && for p in sh bash git gh cat chmod cp ln ls mkdir mv rm grep sed sleep touch; do
 		ln -s "$(command -v $p)" ~/bin
 	done`)
 	m.Setenv("PATH", bin+":"+filepath.Join(m.Home, "bin"))
@@ -110,6 +111,7 @@ var varying = []struct {
 	{pattern: regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`), standIn: "@SECOND@"},
 	{pattern: regexp.MustCompile(`\d{4}-\d\d-\d\d \d\d:\d\d`), standIn: "@MINUTE@"},
 	{pattern: regexp.MustCompile(`"[A-Z2-7]{12}"`), standIn: `"@ID@"`},
+	{pattern: regexp.MustCompile(`(?m)\tuid \d+$`), standIn: "\tuid @UID@"},
 }
 
 func steady(text string) string {
