@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -46,6 +47,7 @@ func (a *app) wrap(root *cobra.Command, args []string) error {
 	case err != nil || len(rest) > 0:
 		if err = a.runGh(args, os.Stdout); errors.As(err, new(ghEnded)) {
 			a.suggest(root, topic)
+			a.suggestDryRun(args)
 		}
 		return err
 	case cmd.Runnable():
@@ -84,18 +86,34 @@ func (a *app) suggest(root *cobra.Command, args []string) {
 	}
 }
 
+// ghDryRuns holds the commands to which gh gives a --dry-run of its own.
+var ghDryRuns = []string{"pr create", "pr new", "extension upgrade", "skill publish", "skill update"}
+
+// suggestDryRun follows gh's "unknown flag", when safegh's --dry-run was typed after the command.
+func (a *app) suggestDryRun(args []string) {
+	words := ghargs.Words(args)
+	group, isBuiltin := ghargs.Group(argOr(words, 0, ""))
+	mayHaveItsOwn := !isBuiltin || slices.Contains(ghDryRuns, group+" "+argOr(words, 1, ""))
+	if slices.Contains(args, "--"+dryRunFlag) && !mayHaveItsOwn {
+		a.out.note(fmt.Sprintf("--dry-run goes before the command: safegh --dry-run %s ...", words[0]))
+	}
+}
+
 // commandList names the commands below parent, in the layout of gh's help.
 func commandList(parent *cobra.Command) string {
-	list := "SAFEGH COMMANDS\n"
+	var list strings.Builder
+	table := tabwriter.NewWriter(&list, 0, 0, 1, ' ', 0)
 	var add func(cmd *cobra.Command)
 	add = func(cmd *cobra.Command) {
 		if cmd.Runnable() && !cmd.Hidden {
-			list += fmt.Sprintf("  %-14s %s\n", strings.TrimPrefix(cmd.CommandPath(), parent.CommandPath()+" ")+":", cmd.Short)
+			name := strings.TrimPrefix(cmd.CommandPath(), parent.CommandPath()+" ")
+			fmt.Fprintf(table, "  %-14s\t%s\n", name+":", cmd.Short)
 		}
 		for _, child := range cmd.Commands() {
 			add(child)
 		}
 	}
 	add(parent)
-	return list
+	_ = table.Flush() // a Builder takes all that it is given
+	return "SAFEGH COMMANDS\n" + list.String()
 }
