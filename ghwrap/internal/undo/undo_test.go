@@ -125,7 +125,7 @@ func TestWhatASessionComesTo(t *testing.T) {
 		},
 		{
 			Name: "a merge", Before: `safegh pr merge 7 --squash`, Line: undoNight + " && " + undoNight,
-			Says: scenario.Says("reverts"), Writes: "revertPullRequest",
+			Says: scenario.Says("reverts the merge https://github.com/acme/widgets/pull/11"), Writes: "revertPullRequest",
 		},
 		{
 			Name: "a long text under the standard preset", Policy: `preset = "standard"`,

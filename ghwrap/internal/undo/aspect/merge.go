@@ -71,7 +71,7 @@ var mergedRow = row{
 	},
 	restore: func(_ *node, c record.Change) (Step, error) {
 		says := "open a pull request that reverts the merge"
-		return mutation("revertPullRequest", input{"pullRequestId": c.Subject}, says), nil
+		return selecting("revertPullRequest{url}", "revertPullRequest", input{"pullRequestId": c.Subject}, says), nil
 	},
 }
 

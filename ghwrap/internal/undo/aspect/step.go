@@ -15,9 +15,14 @@ type input = map[string]any
 
 // mutation returns the step that calls one mutation. All of its input travels as a variable.
 func mutation(name string, in input, says string) Step {
+	return selecting("clientMutationId", name, in, says)
+}
+
+// selecting is [mutation] for a step whose answer has something to show, such as the link to what it opened.
+func selecting(fields, name string, in input, says string) Step {
 	inputType := strings.ToUpper(name[:1]) + name[1:] + "Input"
 	return Step{
-		Query:     fmt.Sprintf("mutation Undo($input:%s!){%s(input:$input){clientMutationId}}", inputType, name),
+		Query:     fmt.Sprintf("mutation Undo($input:%s!){%s(input:$input){%s}}", inputType, name, fields),
 		Variables: map[string]any{"input": in},
 		Says:      says,
 	}
