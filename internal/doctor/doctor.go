@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/safegh/safegh/internal/checkout"
+	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/program"
@@ -141,7 +142,12 @@ func checkSources(p *policy.Policy) (checks []Check) {
 }
 
 func checkPreset(p *policy.Policy) Check {
-	if preset, _ := p.Preset(); preset == policy.Standard {
+	preset, _ := p.Preset()
+	switch {
+	case connect.Socket() != "":
+		return Note("preset", string(preset)+" for the hook; writes follow the broker's own preset",
+			"The broker's user sets that with: safegh install --preset standard")
+	case preset == policy.Standard:
 		return Pass("preset", string(preset)+", from "+policy.PresetSource(p))
 	}
 	return Note("preset", policy.BasicOnlyWarns+". To have them refused: safegh install --preset standard", "")

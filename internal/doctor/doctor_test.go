@@ -143,3 +143,19 @@ func TestDoctor(t *testing.T) {
 		})
 	}
 }
+
+func TestDoctorSaysWhichWritesAnEntryCovers(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Policy("[[writes]]\nafter = 50\nverdict = 'ask'\n[[writes]]\nkinds = ['merge']\nrepos = ['acme/widgets']")
+	m.Expect("safegh doctor | grep rules", 0, "all kinds after 50 in an hour = ask", "merge on acme/widgets = deny")
+}
+
+func TestDoctorBehindABroker(t *testing.T) {
+	m := scenario.NewMachine(t)
+	m.Serve(scenario.AllowAcme...)
+	m.Expect("safegh install --preset standard && safegh doctor | grep preset", 0, "writes follow the broker's own preset")
+	m.Broker.Kill()
+	m.Expect("safegh pr view 7", 1, "cannot reach the broker", "safegh doctor")
+	m.Expect("safegh api repos/acme/widgets/issues -f title=Crash", 1, "cannot reach the broker", "safegh doctor")
+	m.Expect("safegh doctor | grep -A1 FAIL", 0, "Start safegh serve")
+}

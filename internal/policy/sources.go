@@ -63,7 +63,7 @@ func Settings(p *Policy) (lines []string) {
 	}
 	for _, entry := range p.Writes {
 		verdict := ungranted.WriteVerdict(entry, repo.Name{})
-		byFile[entry.File()] = append(byFile[entry.File()], fmt.Sprintf("[[writes]] %s = %s", entry.Kinds, verdict))
+		byFile[entry.File()] = append(byFile[entry.File()], fmt.Sprintf("[[writes]] %s = %s", entry.subject(), verdict))
 	}
 	for _, rule := range p.Custom {
 		command := strings.Join(append([]string{rule.Program}, rule.Words...), " ")

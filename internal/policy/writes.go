@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/kinds"
@@ -20,6 +21,25 @@ type WriteRule struct {
 	Origin
 
 	verdict decision.Verdict
+}
+
+// subject words the writes that the entry applies to.
+func (r *WriteRule) subject() string {
+	words := r.Kinds.String()
+	if r.Kinds == kinds.All {
+		words = "all kinds"
+	}
+	var repos []string
+	for _, target := range r.Repos {
+		repos = append(repos, target.String())
+	}
+	if len(repos) > 0 {
+		words += " on " + strings.Join(repos, ", ")
+	}
+	if r.After > 0 {
+		words += fmt.Sprintf(" after %d in an hour", r.After)
+	}
+	return words
 }
 
 // WriteVerdict returns what an entry does to a write on target. A grant of write-policy lifts it.

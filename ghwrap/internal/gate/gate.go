@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
-	"github.com/safegh/safegh/internal/agentenv"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/inbox"
 	"github.com/safegh/safegh/internal/journal"
@@ -120,7 +119,7 @@ func (g *Gate) read(r *write.Request) (*http.Response, *Record, error) {
 		record.adopt(got.report)
 		return nil, record, g.refuse(ctx, record)
 	case err != nil && got.resp == nil:
-		return nil, nil, agentenv.Unreachable(r.HTTP.URL.Host, err)
+		return nil, nil, unreachable(r.HTTP.URL.Host, err)
 	case err != nil:
 		return nil, nil, err
 	}

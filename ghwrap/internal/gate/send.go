@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/agentenv"
+	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/gitwire"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/repo"
@@ -43,7 +45,7 @@ func (g *Gate) send(r *write.Request, record *Record) (*http.Response, error) {
 	}
 	switch {
 	case err != nil && !got.connected:
-		err = agentenv.Unreachable(r.HTTP.URL.Host, err)
+		err = unreachable(r.HTTP.URL.Host, err)
 		record.Outcome, record.Detail = journal.Failed, err.Error()
 		return nil, err
 	case err != nil:
@@ -65,6 +67,16 @@ func (g *Gate) send(r *write.Request, record *Record) (*http.Response, error) {
 		return nil, fmt.Errorf("%w: %s", ErrMoved, record.Detail)
 	}
 	return got.resp, nil
+}
+
+// unreachable returns the error for a request that never left. Behind a broker's socket, the network is not at fault.
+func unreachable(host string, cause error) error {
+	failed, ok := errors.AsType[*net.OpError](cause)
+	socketIsDown := ok && failed.Op == "dial" && failed.Net == "unix"
+	if socketIsDown && connect.Socket() != "" {
+		return fmt.Errorf("cannot reach the broker: %w. This says what to do: safegh doctor", cause)
+	}
+	return agentenv.Unreachable(host, cause)
 }
 
 func isRedirect(resp *http.Response) bool {
