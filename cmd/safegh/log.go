@@ -67,7 +67,7 @@ func logCommand() *cobra.Command {
 		case asJSON.wanted():
 			return asJSON.print(cmd.Context(), listAll(entries))
 		case len(entries) == 0 && isTerminal(os.Stdout):
-			fmt.Fprintln(os.Stderr, "The journal has no entries to show.")
+			fmt.Fprintln(os.Stderr, "The log has no entries to show.")
 		}
 		return printEntries(entries)
 	}

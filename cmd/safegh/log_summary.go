@@ -116,7 +116,7 @@ func (s logSummary) print() {
 	screen := newScreen()
 	shown := s.Sessions[:min(len(s.Sessions), summarySessions)]
 	if len(shown) == 0 {
-		stdout.Println("The journal has no entries to show.")
+		stdout.Println("The log has no entries to show.")
 	}
 	for _, session := range shown {
 		stdout.Println(screen.table([][]cell{session.heading()})[0])

@@ -10,7 +10,7 @@ import (
 )
 
 // ErrNoEntry says that the journal does not have an ID.
-var ErrNoEntry = errors.New("the journal has no entry")
+var ErrNoEntry = errors.New("the log has no entry")
 
 // Logged is an entry of the journal, with its record.
 type Logged struct {
