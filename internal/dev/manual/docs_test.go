@@ -43,6 +43,9 @@ func manual(t *testing.T) map[string]string {
 // stages holds what an example takes for granted, by its page and the heading above it.
 // Each heading's examples start on a new machine.
 var stages = map[string]func(*scenario.Machine){
+	"docs/guides/contributor.md#opening-the-pull-request": inAFork,
+	"docs/guides/overnight.md#in-the-morning":             afterANight,
+
 	"docs/round.md#one-round-of-review": inARound,
 	"docs/review.md#running-it-again":   afterAReply,
 	"docs/log.md#json":                  afterANight,
