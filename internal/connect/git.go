@@ -43,9 +43,9 @@ func connectGit(ctx context.Context, sites []login.Site) error {
 	for _, site := range sites {
 		// This holds for its subdomains too.
 		text += fmt.Sprintf("[core]\n\tgitProxy = \"%s for %s\"\n", quoted(link), quoted(string(site)))
-		for _, host := range gitHosts(site) {
+		for _, host := range GitHosts(site) {
 			text += fmt.Sprintf("[url \"git://%s/\"]\n", quoted(host))
-			for _, prefix := range spellings(host) {
+			for _, prefix := range GitSpellings(host) {
 				text += fmt.Sprintf("\tinsteadOf = \"%s\"\n", quoted(prefix))
 			}
 		}
@@ -59,15 +59,16 @@ func connectGit(ctx context.Context, sites []login.Site) error {
 	return configureGit(ctx, "--add", "include.path", path)
 }
 
-func gitHosts(site login.Site) []string {
+// GitHosts returns the hosts on which a site serves git.
+func GitHosts(site login.Site) []string {
 	if site == repo.PublicHost {
 		return []string{repo.PublicHost, "gist." + repo.PublicHost}
 	}
 	return []string{string(site)}
 }
 
-// spellings returns the ways in which the address of a repository on host starts.
-func spellings(host string) []string {
+// GitSpellings returns the ways in which the address of a repository on host starts.
+func GitSpellings(host string) []string {
 	users := []string{"git"}
 	if tenant, ok := strings.CutSuffix(host, ".ghe.com"); ok {
 		users = append(users, tenant)

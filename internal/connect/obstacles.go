@@ -43,9 +43,9 @@ func Obstacles(ctx context.Context, sites []login.Site) (found []Flaw) {
 	}
 	var hosts, prefixes []string
 	for _, site := range sites {
-		for _, host := range gitHosts(site) {
+		for _, host := range GitHosts(site) {
 			hosts = append(hosts, host)
-			prefixes = append(prefixes, spellings(host)...)
+			prefixes = append(prefixes, GitSpellings(host)...)
 		}
 	}
 	link, included := filepath.Join(xdg.ConfigDir(), ProxyName), false
