@@ -15,7 +15,6 @@ NODE := 24.16.0
 SCHEMA := @octokit/graphql-schema@16.0.0
 OPENAPI := @octokit/openapi@24.0.0
 RIVAL := cc-safety-net@2.4.5
-CLIENTS_NODE := nodejs=24
 CLIENTS_PYTHON := pygithub=2.9.0
 
 # GH=oldest, GH=newest or GH=2.100.0 picks the gh to run. The default is the one on PATH.
@@ -116,16 +115,15 @@ test-agents: gh .tools/agents/installed
 
 # CLIENT=Octokit runs one client.
 test-clients: gh .tools/clients/installed
-	$(WITH_TOOLS) go test -tags clients -count=1 -v -run '/$(CLIENT)' ./internal/dev/clienttest
+	$(WITH_NODE) $(WITH_TOOLS) go test -tags clients -count=1 -v -run '/$(CLIENT)' ./internal/dev/clienttest
 
-# Without micromamba the tests take the node and python3 on PATH, and say what those lack.
-.tools/clients/installed: internal/dev/clienttest/package.json
+# Without micromamba the tests take the python3 on PATH, and say what it lacks.
+.tools/clients/installed: internal/dev/clienttest/package.json | node
 	rm -rf $(@D); mkdir -p $(@D); cp $< $(@D)
-	npm install --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier
+	$(WITH_NODE) npm install --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier
 	@set -e; if command -v micromamba >/dev/null; then \
-		create() { micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$$@"; }; \
-		create "$(TOOLS)/clients/node" $(CLIENTS_NODE); \
-		create "$(TOOLS)/clients/python" $(CLIENTS_PYTHON); \
+		micromamba create --yes --quiet --override-channels --channel conda-forge \
+			--prefix "$(TOOLS)/clients/python" $(CLIENTS_PYTHON); \
 	fi
 	touch $@
 
@@ -186,9 +184,9 @@ record-released: gh
 clean:
 	rm -rf bin dist .tools
 
-# Fetches a Node unless the one on PATH is 22.19 or later, as Pi and Kimi Code need.
+# Fetches a Node unless the one on PATH can use a proxy, as Octokit needs. Such a one is new enough for the agents.
 node:
-	@node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 1000 + minor >= 22019 ? 0 : 1)' 2>/dev/null || .ci/fetch node $(NODE)
+	@node --use-env-proxy -e 0 2>/dev/null || .ci/fetch node $(NODE)
 
 # Fetches the gh that GH names, or else the oldest unless a recent one is on PATH. A link to
 # safegh under that name does not count. The scratch home keeps gh away from the user's login.

@@ -28,12 +28,9 @@ func octokit(m *scenario.Machine) {
 	scenario.Check(m.T, err)
 	m.Write("~/octokit.mjs", string(script))
 	scenario.Check(m.T, os.Symlink(filepath.Join(toolsDir(m), "node_modules"), filepath.Join(m.Home, "node_modules")))
-	for _, program := range []string{filepath.Join(toolsDir(m), "node", "bin", "node"), "node"} {
-		path, err := exec.Command(program, "--use-env-proxy", "--print", "process.execPath").Output()
-		if err == nil {
-			m.Setenv("NODE", strings.TrimSpace(string(path)))
-			return
-		}
+	path, err := exec.Command("node", "--use-env-proxy", "--print", "process.execPath").Output()
+	if err != nil {
+		missing(m.T, "there is no node that honours NODE_USE_ENV_PROXY, such as Node 24")
 	}
-	missing(m.T, "there is no node that honours NODE_USE_ENV_PROXY, such as Node 24")
+	m.Setenv("NODE", strings.TrimSpace(string(path)))
 }
