@@ -150,9 +150,7 @@ func (g *Gate) config() gate.Config {
 }
 
 func (g *Gate) origin() journal.Origin {
-	agent := agentenv.Current()
-	origin := journal.Origin{Session: agent.Session, Agent: agent.Name}
-	origin.Dir, _ = os.Getwd() // a folder that has been removed has no name
+	origin := agentenv.CurrentOrigin()
 	if c, err := g.Checkout(); err == nil {
 		origin.Branch = c.Branch
 	}

@@ -198,7 +198,7 @@ func leaveToUser(reason string, agent agentenv.Agent) error {
 	// The refusal stands even if it cannot be recorded.
 	_ = journal.Append(&journal.Entry{
 		Outcome: journal.Refused, Action: strings.Join(os.Args[1:], " "), Rule: refusal.Rule, Detail: refusal.Reason,
-		Origin: journal.Origin{Session: agent.Session, Agent: agent.Name},
+		Origin: agent.Origin(),
 	})
 	return refusal
 }

@@ -92,9 +92,7 @@ func undoRequest(cmd *cobra.Command, ids []string) (request takeback.Request, er
 	if since, _ := cmd.Flags().GetString("since"); cmd.Flags().Changed("since") {
 		request.Since, err = journal.ParseSince(since, time.Now())
 	}
-	agent := agentenv.Current()
-	request.Caller = journal.Origin{Session: agent.Session, Agent: agent.Name}
-	request.Caller.Dir, _ = os.Getwd() // a folder that has been removed has no name
+	request.Caller = agentenv.CurrentOrigin()
 	return request, err
 }
 
