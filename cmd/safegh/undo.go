@@ -108,9 +108,10 @@ func (u *undoing) undo(ctx context.Context, request takeback.Request) (err error
 	agentSkipsAsking := request.Caller.Agent != "" && u.confirmed // an agent's shell may have a terminal
 	isUnattended := !canAsk() || agentSkipsAsking
 	request.OwnOnly = isUnattended && !seesAll
-	if u.local, err = readLocalWork(); err != nil {
+	if request.Journal, err = takeback.ReadJournal(); err != nil {
 		return err
 	}
+	u.local = localWorkIn(request.Journal)
 	plan, err := u.plan(ctx, request)
 	isUserAsked := canAsk() && request.Caller.Agent == "" && !u.confirmed
 	if err == nil && len(plan.Matched) == 0 && isUserAsked {

@@ -15,18 +15,16 @@ type localWork struct {
 	marks         takeback.Marks
 }
 
-func readLocalWork() (localWork, error) {
-	outcomes := []journal.Outcome{journal.Saved, journal.Undone, journal.Sent, journal.Unknown}
-	entries, err := journal.Find(journal.Filter{Outcomes: outcomes})
+func localWorkIn(entries []journal.Entry) localWork {
 	local := localWork{marks: takeback.MarksIn(entries)}
 	for _, e := range entries {
 		if e.Outcome == journal.Saved {
 			local.saves = append(local.saves, e)
-		} else if e.Outcome != journal.Undone {
+		} else if e.Outcome == journal.Sent || e.Outcome == journal.Unknown {
 			local.writes = append(local.writes, e)
 		}
 	}
-	return local, err
+	return local
 }
 
 func (l localWork) isOpen(e journal.Entry) bool { return !l.marks.Taken(e.ID, "") }

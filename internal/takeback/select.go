@@ -6,6 +6,20 @@ import (
 	"github.com/safegh/safegh/internal/journal"
 )
 
+// ReadJournal returns the entries that can concern an undo, newest first.
+func ReadJournal() ([]journal.Entry, error) {
+	outcomes := []journal.Outcome{journal.Saved, journal.Undone, journal.Sent, journal.Unknown, journal.Failed}
+	return journal.Find(journal.Filter{Outcomes: outcomes})
+}
+
+// Entries returns those that the request is to be judged by, which the caller may change.
+func (r Request) Entries() ([]journal.Entry, error) {
+	if onlyPlans := len(r.Agreed) == 0; onlyPlans && r.Journal != nil {
+		return slices.Clone(r.Journal), nil
+	}
+	return ReadJournal()
+}
+
 // MeansLast reports whether the request names nothing.
 func (r Request) MeansLast() bool { return len(r.IDs) == 0 && r.Session == "" && r.Since.IsZero() }
 

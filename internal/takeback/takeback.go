@@ -23,6 +23,9 @@ type Request struct {
 	Anyones bool `json:"anyones,omitempty"`
 	// Agreed has the keys of the steps to carry out. Without any, nothing is changed.
 	Agreed []string `json:"agreed,omitempty"`
+	// Journal is what [ReadJournal] has returned in this process, if anything. It spares
+	// a plan another reading. Steps are carried out only by what the journal says under undo's lock.
+	Journal []journal.Entry `json:"-"`
 }
 
 // A Plan is the steps that a request comes to, newest first, and what became of them.

@@ -57,7 +57,7 @@ func (d Door) Undo(ctx context.Context, request takeback.Request) (takeback.Plan
 		}
 		defer held.Close()
 	}
-	entries, err := journal.Find(journal.Filter{})
+	entries, err := request.Entries()
 	if err != nil {
 		return takeback.Plan{}, err
 	}
