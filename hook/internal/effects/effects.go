@@ -25,6 +25,9 @@ import (
 func Apply(ctx context.Context, e event.Event, judgement rules.Judgement) *decision.Decision {
 	asked := judgement.Effects
 	var outcome rules.Outcome
+	if e.Echo {
+		return judgement.After(outcome)
+	}
 	if asked.Count != "" {
 		outcome.Calls, outcome.CountErr = countCall(ctx, e, asked.Count)
 	}

@@ -24,6 +24,8 @@ type Event struct {
 	// Channel tells apart the ways by which one tool call can reach the hook, so
 	// that it is counted once. It is empty for an event that no agent sent.
 	Channel string
+	// Echo is set if another entry of the hook has taken this very event. It is judged, and changes nothing.
+	Echo bool
 	// Continued is set on a Stop that follows one at which a hook sent the agent back,
 	// and on a SessionEnd after which the same process goes on with another session.
 	Continued bool

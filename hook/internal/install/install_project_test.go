@@ -115,7 +115,7 @@ func TestACommittedEntryWithAndWithoutSafegh(t *testing.T) {
 	scenario.ExpectText(t, m.Must("PATH=~/bin; "+line), "ran in []")
 }
 
-func TestACallIsJudgedOnceByTwoEntries(t *testing.T) {
+func TestACallIsDeniedByBothEntriesAndLoggedOnce(t *testing.T) {
 	m := scenario.WithoutAgents(t)
 	m.Must("safegh install claude && safegh install claude --project")
 	user, project := commandOf(m, "~/.claude/settings.json", "PreToolUse"), commandOf(m, ".claude/settings.json", "PreToolUse")
@@ -133,9 +133,23 @@ func TestACallIsJudgedOnceByTwoEntries(t *testing.T) {
 	} {
 		before := len(m.Journal())
 		out := m.Must(rawWrite(i) + c.first + c.between + rawWrite(i) + c.second + "; wait")
-		if denials, logged := strings.Count(out, `"deny"`), len(m.Journal())-before; denials != c.want || logged != c.want {
-			t.Errorf("%s: %d denials and %d lines in the log, want %d", c.name, denials, logged, c.want)
+		if denials, logged := strings.Count(out, `"deny"`), len(m.Journal())-before; denials != 2 || logged != c.want {
+			t.Errorf("%s: %d denials and %d lines in the log, want 2 and %d", c.name, denials, logged, c.want)
 		}
+	}
+}
+
+func TestWorkIsSavedOnceByTwoEntries(t *testing.T) {
+	m := scenario.WithoutAgents(t)
+	m.Must("safegh install claude && safegh install claude --project")
+	m.Must("echo one >notes && git add notes && git commit -qm Notes && echo two >>notes")
+	m.Write("~/event", `{"hook_event_name":"PreToolUse","session_id":"s","permission_mode":"default",
+		"tool_name":"Bash","tool_input":{"command":"git reset --hard"}}`)
+	for _, file := range []string{"~/.claude/settings.json", ".claude/settings.json"} {
+		scenario.ExpectText(t, m.Must("cat ~/event | "+commandOf(m, file, "PreToolUse")), "!deny")
+	}
+	if entries := m.Journal(); len(entries) != 1 || entries[0].Outcome != "saved" {
+		t.Errorf("want one save in the log, and it has %+v", entries)
 	}
 }
 

@@ -33,7 +33,9 @@ type Decider func(context.Context, event.Event) (d *decision.Decision, decided b
 // A reply is what came of an event.
 type reply struct {
 	decision *decision.Decision
-	// handedOver is set if safegh, or another entry, judges and records the event. Then stdout is the answer.
+	// cameBefore is set if another entry records the event.
+	cameBefore bool
+	// handedOver is set if safegh judges and records the event. Then stdout is the answer.
 	handedOver bool
 	stdout     []byte
 }
@@ -48,7 +50,6 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
 
-	var echo atomic.Bool
 	var read atomic.Pointer[agents.Exchange]
 	r, err := guarded(ctx, func() (reply, error) {
 		payload, err := io.ReadAll(io.LimitReader(in, maxEventSize))
@@ -58,18 +59,13 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 			return reply{}, fmt.Errorf("the event cannot be read: %w", err)
 		}
 		e := exchange.Event
-		if judgedElsewhere(agent, exchange, payload) {
-			return reply{handedOver: true, stdout: exchange.Answer(nil)}, nil
-		}
-		if e.Session == agents.DoctorSession {
+		arrived := arrivalOf(agent, exchange, payload)
+		if arrived != first || e.Session == agents.DoctorSession {
 			e.Channel = "" // so that it is not counted
 		}
-		if isEcho(agent, e, payload) {
-			e.Channel = ""
-			echo.Store(true)
-		}
+		e.Echo = arrived == echo
 		if d, decided := decide(ctx, e); decided {
-			return reply{decision: d}, nil
+			return reply{decision: d, cameBefore: arrived != first}, nil
 		}
 		return handOver(ctx, agentName, eventName, payload)
 	})
@@ -85,7 +81,7 @@ func Run(agentName, eventName string, in io.Reader, out io.Writer, decide Decide
 			"The same call may pass if it is tried again, or in smaller parts. "+
 				"The user can check the set-up with: safegh doctor")
 	}
-	if echo.Load() && err == nil {
+	if r.cameBefore {
 		return write(out, exchange.Answer(withoutWarning(r.decision)))
 	}
 	answer := exchange.AnswerAndGreet

@@ -19,9 +19,10 @@ import (
 // Agents give the end of a session as little as a second.
 const sweepDeadline = 900 * time.Millisecond
 
-// Handle does nothing for an event of another kind.
+// Handle does nothing for an echo, or an event of another kind.
 func Handle(ctx context.Context, e event.Event) {
 	switch {
+	case e.Echo:
 	case e.Kind == event.SessionStart:
 		_ = linkGh(e) // doctor and safegh-run each report a link that is not there
 		pruneSaved(ctx)

@@ -31,9 +31,6 @@ type State struct {
 	Calls map[string]int `json:"calls,omitempty"`
 	Head  string         `json:"head,omitempty"`
 
-	// Heard holds when each event was first heard, by its digest, until it has come a second time.
-	Heard map[string]time.Time `json:"heard,omitempty"`
-
 	// Changed holds the paths under a log's rule that tool calls have changed, since Base was checked out at Since.
 	Changed []string  `json:"changed,omitempty"`
 	Base    string    `json:"base,omitempty"`
