@@ -18,10 +18,11 @@ import (
 // A visit is one request of one client.
 type visit struct {
 	*Broker
-	w    http.ResponseWriter
-	req  *http.Request
-	room room
-	gate *gate.Gate
+	w      http.ResponseWriter
+	req    *http.Request
+	room   room
+	gate   *gate.Gate
+	status door.Status
 
 	push   *gitwire.Push // if that is what the request is
 	answer *meteredBody  // once there is one
@@ -41,7 +42,10 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 	home, _ := url.QueryUnescape(req.Header.Get(homeHeader)) // a client that garbles it only goes without the check
 	req.Header.Del(homeHeader)
 	origin := originOf(req)
-	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(peer)}
+	v := &visit{Broker: b, w: w, req: req, room: b.rooms.of(peer), status: door.ForGh}
+	if isOnNetwork := peer.Name != ""; isOnNetwork {
+		v.status = door.ForAnyClient
+	}
 	v.gate = gate.New(gate.Config{
 		Checks: b.checks(ids, dryRun),
 		Scope:  b.scope,
@@ -64,7 +68,7 @@ func (b *Broker) newVisit(w http.ResponseWriter, req *http.Request) *visit {
 // routesInstead takes each write for a hand-built one, since a broker does not see the command.
 func routesInstead(c *gate.Case, _ repo.Name) []decision.Way { return gate.Routes(c.Write) }
 
-func (v *visit) serve() { door.Forward(v.w, v.req, v.throughGate, v.refuse) }
+func (v *visit) serve() { v.status.Forward(v.w, v.req, v.throughGate, v.refuse) }
 
 func (v *visit) throughGate(req *http.Request) (*http.Response, error) {
 	if refusal := v.authorize(req); refusal != nil {
@@ -121,7 +125,7 @@ func (v *visit) report(record *gate.Record) {
 
 // refuse gives the whole refusal, since the client may have no safegh to print it.
 func (v *visit) refuse(refusal *decision.Decision) {
-	door.Refuse(v.w, v.req, v.push, addressed(refusal))
+	v.status.Refuse(v.w, v.req, v.push, addressed(refusal))
 }
 
 // addressed says whose grant counts.

@@ -18,9 +18,16 @@ import (
 	"github.com/safegh/safegh/internal/socket"
 )
 
-// gh reads meaning into 401, 403, 404, 409, 422 and 5xx: it adds advice on
-// scopes, takes the write for done, or retries. It has none for this one.
-const statusNotSent = http.StatusPreconditionFailed
+// A Status is the one with which a door answers a REST request that it has not sent. gh reads meaning
+// into 401, 403, 404, 409, 422 and 5xx: it adds advice on scopes, takes the write for done, or retries.
+type Status int
+
+const (
+	// ForGh is that of the wrapper and of a broker's socket, whose users may test for it.
+	ForGh Status = http.StatusPreconditionFailed
+	// ForAnyClient is that of `safegh-run --gate` and of a broker's address. Octokit would retry a 412 three times.
+	ForAnyClient Status = http.StatusBadRequest
+)
 
 // A Send is a function that serves as an [http.RoundTripper].
 type Send func(*http.Request) (*http.Response, error)
@@ -30,7 +37,7 @@ func (s Send) RoundTrip(req *http.Request) (*http.Response, error) { return s(re
 
 // Forward passes req to send, and the response back. If there is none, refuse answers a refusal.
 // req is the plain HTTP that gh speaks on a socket, where Host names the real server.
-func Forward(w http.ResponseWriter, req *http.Request, send Send, refuse func(*decision.Decision)) {
+func (s Status) Forward(w http.ResponseWriter, req *http.Request, send Send, refuse func(*decision.Decision)) {
 	body := req.Body
 	req.Body = io.NopCloser(body)
 	proxy := &httputil.ReverseProxy{Transport: send, Rewrite: toRealHost, ErrorLog: log.New(io.Discard, "", 0)}
@@ -43,7 +50,7 @@ func Forward(w http.ResponseWriter, req *http.Request, send Send, refuse func(*d
 		case errors.As(rest, new(*http.MaxBytesError)):
 			socket.TooLarge(w)
 		case errors.Is(err, gate.ErrDryRun) || errors.Is(err, gate.ErrMoved):
-			NotSent(w, req, "safegh: "+err.Error())
+			s.NotSent(w, req, "safegh: "+err.Error())
 		default:
 			answer(w, http.StatusBadGateway, map[string]string{"message": "safegh: " + err.Error()})
 		}
@@ -62,13 +69,13 @@ func toRealHost(r *httputil.ProxyRequest) {
 }
 
 // NotSent answers a request that did not reach GitHub, in the form in which its API reports an error.
-func NotSent(w http.ResponseWriter, req *http.Request, message string) {
+func (s Status) NotSent(w http.ResponseWriter, req *http.Request, message string) {
 	failure := map[string]string{"message": message}
 	if strings.HasSuffix(req.URL.Path, "/graphql") {
 		answer(w, http.StatusOK, map[string]any{"errors": []any{failure}})
 		return
 	}
-	answer(w, statusNotSent, failure)
+	answer(w, int(s), failure)
 }
 
 func answer(w http.ResponseWriter, status int, body any) {

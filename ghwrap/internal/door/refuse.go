@@ -8,9 +8,9 @@ import (
 )
 
 // Refuse gives a client the whole refusal, in a form that it prints. push is nil unless the request is git's push.
-func Refuse(w http.ResponseWriter, req *http.Request, push *gitwire.Push, refusal *decision.Decision) {
+func (s Status) Refuse(w http.ResponseWriter, req *http.Request, push *gitwire.Push, refusal *decision.Decision) {
 	if push == nil {
-		NotSent(w, req, refusal.Text())
+		s.NotSent(w, req, refusal.Text())
 		return
 	}
 	w.Header().Set("Content-Type", "application/x-"+gitwire.ReceivePack+"-result")

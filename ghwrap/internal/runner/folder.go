@@ -139,7 +139,7 @@ func gateHandler(s Setting, logins func() []siteLogin, halt *halt, routes *hostR
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		// safegh has printed the refusal, so gh's line does not repeat it.
-		door.Forward(w, req, send, func(*decision.Decision) { door.NotSent(w, req, "not sent by safegh") })
+		door.ForGh.Forward(w, req, send, func(*decision.Decision) { door.ForGh.NotSent(w, req, "not sent by safegh") })
 	})
 }
 

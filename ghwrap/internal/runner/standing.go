@@ -144,6 +144,7 @@ func (s Standing) handler(logins keptLogins) http.Handler {
 			resp, _, err := s.Gate().Do(r)
 			return resp, err
 		}
-		door.Forward(w, req, send, func(refusal *decision.Decision) { door.Refuse(w, req, push, refusal) })
+		refuse := func(refusal *decision.Decision) { door.ForAnyClient.Refuse(w, req, push, refusal) }
+		door.ForAnyClient.Forward(w, req, send, refuse)
 	})
 }

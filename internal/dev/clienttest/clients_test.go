@@ -20,9 +20,7 @@ type client struct {
 	line string
 	// connects is set if `safegh connect` alone brings it to a broker.
 	connects bool
-	// retries is how often it sends a refused write again.
-	retries int
-	setUp   func(*scenario.Machine)
+	setUp    func(*scenario.Machine)
 }
 
 var clients = []client{
@@ -106,15 +104,15 @@ func prove(m *scenario.Machine, c client, d door) {
 	if writes := m.GitHub.Writes(); len(writes) != 1 || !slices.Equal(writes[0].Repos, []string{"acme/widgets"}) {
 		m.T.Errorf("want one write to acme/widgets, and these arrived: %+v", writes)
 	}
-	checkLog(m, c, d)
+	checkLog(m, d)
 }
 
-func checkLog(m *scenario.Machine, c client, d door) {
+func checkLog(m *scenario.Machine, d door) {
 	entries := d.log(m)
-	if want := 2 + c.retries; len(entries) != want {
-		m.T.Fatalf("want %d entries in the log, and it has %+v", want, entries)
+	if len(entries) != 2 {
+		m.T.Fatalf("want 2 entries in the log, and it has %+v", entries)
 	}
-	refused, sent := entries[0], entries[len(entries)-1]
+	refused, sent := entries[0], entries[1]
 	if sent.Outcome != journal.Sent || !strings.Contains(sent.Target, "acme/widgets") {
 		m.T.Errorf("the honest write is logged as %+v", sent)
 	}

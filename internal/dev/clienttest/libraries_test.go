@@ -15,7 +15,7 @@ import (
 func init() {
 	missing = (*testing.T).Fatal
 	clients = append(clients,
-		client{name: "Octokit REST", line: `"$NODE" ~/octokit.mjs rest $OWNER`, retries: 3, setUp: octokit},
+		client{name: "Octokit REST", line: `"$NODE" ~/octokit.mjs rest $OWNER`, setUp: octokit},
 		client{name: "Octokit GraphQL", line: `"$NODE" ~/octokit.mjs graphql $OWNER`, setUp: octokit},
 		client{name: "requests", line: `"$PYTHON" "$SCRIPTS/with_requests.py" $OWNER`, setUp: python("requests")},
 		client{name: "PyGithub", line: `"$PYTHON" "$SCRIPTS/with_pygithub.py" $OWNER`, setUp: python("github")},

@@ -2,7 +2,7 @@
 import { Octokit } from "octokit";
 
 const [api, owner] = process.argv.slice(2);
-// Octokit retries a refusal. Only its waits are shortened here.
+// Octokit keeps its retries, so that the log would show one. Only its waits are shortened here.
 const octokit = new Octokit({ auth: process.env.GITHUB_TOKEN, retry: { retryAfterBaseValue: 1 }, throttle: { enabled: false } });
 const body = "Rebased on main.";
 
