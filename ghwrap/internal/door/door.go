@@ -61,6 +61,7 @@ func (s Status) Forward(w http.ResponseWriter, req *http.Request, send Send, ref
 func toRealHost(r *httputil.ProxyRequest) {
 	// Some clients name the port of the scheme by which they think they speak.
 	host := strings.TrimSuffix(strings.TrimSuffix(r.In.Host, ":80"), ":443")
+	host = strings.TrimSuffix(host, ".") // a name with the root's dot is the same host
 	r.Out.Host = host
 	r.Out.URL = &url.URL{
 		Scheme: login.Scheme(host), Host: host,
