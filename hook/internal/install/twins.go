@@ -25,7 +25,7 @@ type ruleList struct {
 	tools         []string // whose names may wrap a pattern, as in Bash(gh *)
 	user, project []string // the files that can have it
 	allows        bool     // it skips the prompt, and yields to the lists that restrict
-	byPrefix      bool     // a pattern may end in the middle of a word, so that "safegh" matches safegh-run
+	byPrefix      bool     // a pattern also matches its command with more arguments
 }
 
 func (list ruleList) allowing() ruleList {
@@ -60,6 +60,20 @@ func allowingTwinOf(pattern string, tools ...string) (twin string, ok bool) {
 	}
 	allowsAll := rest == "*" || rest == "*)"
 	return opening + "safegh " + rest, allowsAll
+}
+
+// allowingTwinOf also puts a space after a lone "safegh". Grok takes the patterns in its own list and in
+// Claude Code's for prefixes, and with the space no way of matching one can reach safegh-run.
+func (list ruleList) allowingTwinOf(pattern string) (twin string, ok bool) {
+	twin, ok = allowingTwinOf(pattern, list.tools...)
+	switch {
+	case twin == "Bash(safegh:*)":
+		return "Bash(safegh *)", ok
+	case twin == "Bash(safegh)":
+		// Unless the list's own agent matches by prefix, the original allows only gh's help, and needs no twin.
+		return "Bash(safegh *)", ok && list.byPrefix
+	}
+	return twin, ok
 }
 
 func (j *job) twinnedAllow(source *settings.File, rule string) {
@@ -112,10 +126,7 @@ func (j *job) twinAllowList(list ruleList) {
 	for _, f := range j.listFiles(list) {
 		f.DropOrphans(list.path)
 		for _, pattern := range list.patterns(f) {
-			twin, ok := allowingTwinOf(pattern, list.tools...)
-			if list.byPrefix {
-				twin = strings.NewReplacer("(safegh)", "(safegh *)", "(safegh:*)", "(safegh *)").Replace(twin)
-			}
+			twin, ok := list.allowingTwinOf(pattern)
 			if ok && !slices.Contains(list.patterns(f), twin) {
 				f.IncludeFor(list.path, twin, pattern)
 				j.twinnedAllow(f, twin+" in "+list.path.String())
