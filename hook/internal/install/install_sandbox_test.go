@@ -45,6 +45,8 @@ func TestInstallOpensSandboxesToTheStateFolderAlone(t *testing.T) {
 			Line: "safegh install codex --project --no-link && test ! -e .codex/config.toml", Says: scenario.Says("This adds it: safegh install codex")},
 		{Name: "a permission profile", Before: `mkdir -p ~/.codex; echo 'default_permissions = "mine"' >~/.codex/config.toml`,
 			Line: "safegh install codex && ! grep writable ~/.codex/config.toml", Says: scenario.Says(`profile "mine"`)},
+		{Name: "in a checkout that opens it too", Before: "safegh install claude --project",
+			Line: "safegh install claude && grep -q allowWrite ~/.claude/settings.json"},
 		{Name: "one folder for state and data", Line: "XDG_DATA_HOME=$XDG_STATE_HOME safegh install claude && ! grep allowWrite ~/.claude/settings.json",
 			Says: scenario.Says("is not opened")},
 	})

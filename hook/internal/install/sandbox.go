@@ -52,8 +52,8 @@ func (j *job) openSandbox() {
 		j.note("Its sandbox is not opened to %s, since that holds %s.", state, exposed[0])
 		return
 	}
-	counting, home := box.files(j)
-	if home != nil && !j.canWrite(counting, state) {
+	_, home := box.files(j) // a checkout's list does not count, since it opens the folder only there
+	if home != nil && !j.canWrite([]*settings.File{home}, state) {
 		home.Include(box.key, state)
 		if home.Err() == nil {
 			j.note("Its sandbox may write safegh's state: %s is in %s.", state, box.key)
