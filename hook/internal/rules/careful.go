@@ -48,7 +48,7 @@ func isScratch(path string) bool {
 	return dir == "/tmp" || dir == filepath.Clean(os.TempDir()) || strings.HasPrefix(path, "/tmp/tmp."+shell.Unknown)
 }
 
-const leaves = "sends something off this machine, which cannot be taken back"
+const leaves = "sends something off this machine, which cannot always be taken back"
 
 func destroys(cmd *shell.Command) string {
 	g, isGit := programs.ReadGit(cmd)
