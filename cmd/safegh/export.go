@@ -107,7 +107,7 @@ func (e *exporter[T]) objects(items []T) []map[string]any {
 }
 
 func (e *jqFilter) addFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&e.jq, "jq", "q", "", "Filter JSON output using a jq `expression`")
+	cmd.Flags().StringVarP(&e.jq, "jq", "q", "", "Filter JSON output using a jq `expression`, which sees no environment")
 }
 
 func (e *jqFilter) compile() error {

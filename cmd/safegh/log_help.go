@@ -65,4 +65,5 @@ masked, and each field is cut to 500 characters.
   held      The inbox ID under which the write waits, or was approved
   brokerId  The same write's ID in the broker's log
   writes    How many mutations the request held; only if there were several
-  uid       The client's user; only in a broker's log`
+  uid       The client's user; only in a broker's log
+  client    The name of a client that came over a network; its uid is -1`

@@ -35,8 +35,8 @@ The pauses between reads grow from 1 to 30 seconds. The wait outlasts four faile
 in a row, and sits out a rate limit. After the timeout, a read that is under way gets
 10 seconds more, and the digest gets 45.
 
-It exits with 0 when the wait is over, whatever the checks and the review say,
-with 1 if the checks cannot be read, and with 8 if the time runs out.
+It exits with 0 when the wait is over or the pull request has closed, whatever the checks
+and the review say, with 1 if the checks cannot be read, and with 8 if the time runs out.
 
 With --exit-status it exits with 1 unless what it waited for is green. Checks are
 green if there are some and all have passed, the optional ones too. A review is

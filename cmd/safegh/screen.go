@@ -11,6 +11,7 @@ import (
 )
 
 // A screen lays text out as gh does: aligned and coloured at a terminal, and plain with tabs when piped.
+// NO_COLOR and GH_FORCE_TTY work as they do in gh.
 type screen struct{ aligned, coloured bool }
 
 func newScreen() screen {

@@ -25,7 +25,7 @@ func Environment(proxyURL string, authority *Authority, bundlePath string) ([]st
 	}
 	// The proxy honours the user's own exceptions, which must not lead a client past it.
 	const loopback = "localhost,127.0.0.1,::1"
-	// On macOS, a Go program reads SSL_CERT_FILE only with this.
+	// On macOS, a Go program reads SSL_CERT_FILE only with this setting, which older versions of Go lack.
 	debug := strings.TrimPrefix(os.Getenv("GODEBUG")+",x509sslcertoverrideplatform=1", ",")
 	env := []string{
 		"HTTPS_PROXY=" + proxyURL, "https_proxy=" + proxyURL, "NO_PROXY=" + loopback, "no_proxy=" + loopback,
