@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/safegh/safegh/graphql"
 	"github.com/safegh/safegh/internal/gitwire"
@@ -91,7 +92,7 @@ func (r *Request) parse(onGitHub bool) (*Write, error) {
 
 // complete gives w what every write has, and makes it the request's.
 func (r *Request) complete(w *Write) {
-	w.Site, w.Method, w.URL, w.Path = r.Site, r.HTTP.Method, r.HTTP.URL.String(), r.Path
+	w.Site, w.Method, w.URL, w.Path = r.Site, r.HTTP.Method, storable(r.HTTP.URL), r.Path
 	w.Body, w.Size = r.body, r.HTTP.ContentLength
 	w.Header = http.Header{}
 	for _, name := range []string{"Accept", "Content-Type", "Graphql-Features", "X-Github-Api-Version"} {
@@ -104,6 +105,23 @@ func (r *Request) complete(w *Write) {
 	}
 	r.Write = w
 	r.fingerprint()
+}
+
+// storable escapes the bytes of a query that are not ASCII, if JSON would mangle them.
+func storable(u *url.URL) string {
+	address := u.String()
+	if utf8.ValidString(address) {
+		return address
+	}
+	var escaped []byte
+	for _, b := range []byte(address) {
+		if b < utf8.RuneSelf {
+			escaped = append(escaped, b)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		}
+	}
+	return string(escaped)
 }
 
 func pastLimits(w *Write) string {
