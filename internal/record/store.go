@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/safegh/safegh/internal/checksum"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/xdg"
@@ -59,7 +60,7 @@ func Put(r *Record, keep time.Duration) error {
 	if err := xdg.MakePlainFolder(folderPath()); err != nil {
 		return err
 	}
-	return appendRecord(r.Time, line, keep)
+	return appendRecord(r.Time, checksum.Add(line), keep)
 }
 
 // Expire drops the records that are older than keep, and all of them if it is zero.
@@ -141,15 +142,27 @@ func newest(lines []byte, id string) (*Record, error) {
 	failure := ErrNone
 	for at := bytes.LastIndex(lines, start); at >= 0; at = bytes.LastIndex(lines[:at], start) {
 		line, _, _ := bytes.Cut(lines[at+1:], []byte{'\n'})
-		var r Record
-		if err := json.Unmarshal(line, &r); err != nil {
+		r, err := decode(line, id)
+		if err != nil {
 			failure = fmt.Errorf("its record is damaged: %w", err)
 			continue
 		}
 		if r.Version > version {
 			return nil, errors.New("its record was written by a newer safegh")
 		}
-		return &r, nil
+		return r, nil
 	}
 	return nil, failure
+}
+
+// decode refuses a garbled line, from which an undo would send a wrong text, or to a wrong place.
+func decode(line []byte, id string) (*Record, error) {
+	var r Record
+	if err := json.Unmarshal(line, &r); err != nil {
+		return nil, err
+	}
+	if r.ID != id || checksum.Fails(line) {
+		return nil, errors.New("it is not as it was written")
+	}
+	return &r, nil
 }

@@ -220,7 +220,7 @@ func TestARecordReachesOnlyWhereItsEntryDid(t *testing.T) {
 	atNight(m)
 	m.Must(retitle)
 	own, foreign := m.GitHub.Issue(widgets, 1), m.GitHub.PullRequest("stranger/widgets", 7).Set("title", "Crash")
-	m.Must(`sed -i 's/` + own.ID + `/` + foreign.ID + `/g' ~/.local/state/safegh/records/*.jsonl`)
+	m.Must(`sed -i 's/` + own.ID + `/` + foreign.ID + `/g; s/,"crc32":[0-9]*//' ~/.local/state/safegh/records/*.jsonl`)
 	m.GitHub.Reset()
 	m.Expect(undoLast, 3, "foreign-owner")
 	if arrived := m.Arrived(); len(arrived) > 0 {
