@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,6 +14,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/renameio/v2"
+
+	"github.com/safegh/safegh/internal/checksum"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/xdg"
 )
@@ -37,27 +41,26 @@ func (t tally) fileAt(at time.Time) string {
 	return filepath.Join(t.dir, filePrefix+at.UTC().Format("2006-01-02T15")+".jsonl")
 }
 
-// lastHour returns the writes of the hour before now, with those in flight. If exclusive
-// is set, it first takes a lock. unlock is to be called even after an error.
-func (t tally) lastHour(ctx context.Context, now time.Time, exclusive bool) (marks []mark, unlock func(), err error) {
-	unlock = func() {}
-	if exclusive {
-		if err := os.MkdirAll(t.dir, 0o700); err != nil {
-			return nil, unlock, err
-		}
-		held, err := lock.Take(ctx, filepath.Join(t.dir, filePrefix+"lock"), lockPatience)
-		if err != nil {
-			return nil, unlock, err
-		}
-		unlock = func() { _ = held.Close() }
+// lock is held to change a tally. unlock is to be called even after an error.
+func (t tally) lock(ctx context.Context) (unlock func(), err error) {
+	if err := os.MkdirAll(t.dir, 0o700); err != nil {
+		return func() {}, err
 	}
+	held, err := lock.Take(ctx, filepath.Join(t.dir, filePrefix+"lock"), lockPatience)
+	if err != nil {
+		return func() {}, err
+	}
+	return func() { _ = held.Close() }, nil
+}
 
+// lastHour returns the writes of the hour before now, with those in flight.
+func (t tally) lastHour(now time.Time) (marks []mark, err error) {
 	withdrawn := map[string]bool{}
 	// The next hour's file is there if the hour turned while this waited for the lock.
 	for _, at := range []time.Time{now.Add(-time.Hour), now, now.Add(time.Hour)} {
 		read, err := readMarks(t.fileAt(at))
 		if err != nil {
-			return nil, unlock, err
+			return nil, err
 		}
 		for _, m := range read {
 			withdrawn[m.ID] = len(m.Acts) == 0
@@ -65,10 +68,10 @@ func (t tally) lastHour(ctx context.Context, now time.Time, exclusive bool) (mar
 		marks = append(marks, read...)
 	}
 	isPast := func(m mark) bool { return withdrawn[m.ID] || now.Sub(m.Time) >= time.Hour }
-	return slices.DeleteFunc(marks, isPast), unlock, nil
+	return slices.DeleteFunc(marks, isPast), nil
 }
 
-// readMarks passes over a line that a full disk has torn.
+// readMarks fails for a damaged file, since nothing says how many writes that held.
 func readMarks(path string) (marks []mark, err error) {
 	f, err := xdg.OpenPlain(path, os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -78,38 +81,60 @@ func readMarks(path string) (marks []mark, err error) {
 	}
 	defer f.Close()
 	text, err := io.ReadAll(f)
-	for line := range bytes.Lines(text) {
-		var m mark
-		if json.Unmarshal(line, &m) == nil {
-			marks = append(marks, m)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return marks, err
+	damaged := fmt.Errorf("%s is damaged; it counts for two hours at most, or until the user removes it", path)
+	for line := range bytes.SplitSeq(bytes.TrimSpace(text), []byte{'\n'}) { // an empty file has one line
+		var m mark
+		if json.Unmarshal(line, &m) != nil || checksum.Fails(line) {
+			return nil, damaged
+		}
+		marks = append(marks, m)
+	}
+	return marks, nil
 }
 
 // add counts a write that is about to be sent, and returns how to take that back.
+// It needs the lock, which withdraw takes itself.
 func (t tally) add(acts []act, now time.Time) (withdraw func(), err error) {
-	if err := os.MkdirAll(t.dir, 0o700); err != nil {
-		return nil, err
-	}
 	t.dropBefore(now.Add(-time.Hour))
 	id, path := rand.Text()[:12], t.fileAt(now)
-	withdraw = func() { _ = appendMark(path, mark{ID: id}) } // or else it stays counted, which is the safe side
+	withdraw = func() { // if it fails, the write stays counted, which is the safe side
+		unlock, err := t.lock(context.Background())
+		defer unlock()
+		if err == nil {
+			_ = appendMark(path, mark{ID: id})
+		}
+	}
 	return withdraw, appendMark(path, mark{ID: id, Time: now, Acts: acts})
 }
 
-// appendMark needs no lock, since it appends in one call. Its line starts with a break, which ends a torn one.
+// appendMark adds a whole line or nothing, so that neither a full disk nor a kill leaves what looks like damage.
 func appendMark(path string, m mark) error {
-	line, err := json.Marshal(m)
+	object, err := json.Marshal(m)
 	if err != nil {
 		return err
 	}
-	f, err := xdg.OpenPlain(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
+	line := append([]byte{'\n'}, checksum.Add(object)...)
+	f, err := xdg.OpenPlain(path, os.O_WRONLY|os.O_APPEND)
+	if errors.Is(err, fs.ErrNotExist) {
+		return renameio.WriteFile(path, line, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	} else if err != nil {
+		return err
+	}
+	defer f.Close()
+	before, err := f.Stat()
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(append([]byte{'\n'}, line...))
-	return errors.Join(err, f.Close())
+	if before.Size() == 0 {
+		return fmt.Errorf("%s has been emptied", path) // and stays so, to show it
+	}
+	if _, err := f.Write(line); err != nil {
+		return errors.Join(err, f.Truncate(before.Size()))
+	}
+	return f.Close()
 }
 
 // dropBefore removes the files of earlier hours. One that stays is only never read.

@@ -21,25 +21,22 @@ func TestTallyHoldsTheLastHour(t *testing.T) {
 	add(time.Hour)
 	add(59 * time.Minute)
 	add(30 * time.Minute)()
-	scenario.Check(t, os.WriteFile(counted.fileAt(now), []byte(`{"id":"torn","ti`), 0o600))
 	add(time.Minute)
 
-	marks, unlock, err := counted.lastHour(t.Context(), now, false)
+	marks, err := counted.lastHour(now)
 	scenario.Check(t, err)
-	defer unlock()
 	if len(marks) != 2 || now.Sub(marks[0].Time) != 59*time.Minute || now.Sub(marks[1].Time) != time.Minute {
 		t.Errorf("got %v", marks)
 	}
-	if files, _ := os.ReadDir(counted.dir); len(files) != 2 {
+	if files, _ := os.ReadDir(counted.dir); len(files) != 3 { // two hours and the lock
 		t.Errorf("the folder holds %v", files)
 	}
 }
 
 // A line in this format has been stored, and must always be read.
 func TestTallyVersion1(t *testing.T) {
-	marks, unlock, err := tally{dir: "testdata"}.lastHour(t.Context(), time.Date(2026, time.January, 31, 9, 30, 0, 0, time.UTC), false)
+	marks, err := tally{dir: "testdata"}.lastHour(time.Date(2026, time.January, 31, 9, 30, 0, 0, time.UTC))
 	scenario.Check(t, err)
-	defer unlock()
 	if len(marks) != 1 || marks[0].Acts[0].Kinds != kinds.Label|kinds.Close || marks[0].Acts[0].Spots[0].String() != "acme/widgets#1" {
 		t.Errorf("got %v", marks)
 	}

@@ -81,11 +81,14 @@ func writePolicy(ctx context.Context, c *gate.Case, entries []policy.WriteRule, 
 		earlier   []mark
 		uncounted error
 	)
-	if slices.ContainsFunc(matches, match.counts) {
+	if !c.DryRun {
 		// The lock is held until this write has been counted, so that no two commands take the same room.
 		var unlock func()
-		earlier, unlock, uncounted = counted.lastHour(ctx, now, !c.DryRun)
+		unlock, uncounted = counted.lock(ctx)
 		defer unlock()
+	}
+	if uncounted == nil && slices.ContainsFunc(matches, match.counts) {
+		earlier, uncounted = counted.lastHour(now)
 	}
 
 	found := strictest(matches, earlier, uncounted, me, now)
