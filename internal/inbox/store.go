@@ -51,7 +51,7 @@ func Get(id string, now time.Time) (Item, error) {
 // RequestOf returns what a waiting item would send.
 func RequestOf(it Item) (r Request, err error) {
 	if err := readJSON(requestPath(it.Key), &r); err != nil {
-		return r, fmt.Errorf("the request of %s cannot be read: %w", it.ID, err)
+		return r, fmt.Errorf("the request of %s cannot be read (%w); this drops it: safegh inbox reject %[1]s", it.ID, err)
 	}
 	return r, nil
 }
@@ -125,18 +125,25 @@ func (it Item) NotWaiting() error {
 	return fmt.Errorf("%s is not waiting: its status is %s", it.ID, it.Status)
 }
 
-// Overtake answers the item, if there is one, of a write that has left without it, as after a grant.
-// Otherwise it costs one look at the disk, however many items there are.
-func Overtake(ctx context.Context, key string, to Answer) {
+// Overtake marks as sending the item of a write that is about to leave without it, as after a grant, and returns
+// its ID. If none is waiting, that is empty, and it costs one look at the disk however many items there are.
+func Overtake(ctx context.Context, key string) (id string, err error) {
 	if _, err := os.Lstat(requestPath(key)); err != nil {
-		return
+		return "", nil //nolint:nilerr // without its request, no item can be sent
 	}
-	items, _ := List(time.Now()) // the write has left, whatever becomes of this
+	unlock, err := takeLock(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	now := time.Now()
+	items, err := List(now)
 	for _, it := range items {
 		if it.Key == key {
-			_ = Move(ctx, it.ID, Waiting, to)
+			return it.ID, answer(it, Answer{Status: Sending}, now)
 		}
 	}
+	return "", err
 }
 
 func answer(it Item, to Answer, now time.Time) error {

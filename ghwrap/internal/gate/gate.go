@@ -82,6 +82,7 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 		return nil, record, g.rehearse(r, record)
 	}
 	g.decide(ctx, record)
+	g.overtake(ctx, record)
 	g.journalWarnings(ctx, record.Warnings)
 	if record.Refusal == nil {
 		// The entry goes first, so that a write which outlives this process is still on record.
@@ -106,7 +107,6 @@ func (g *Gate) Do(r *write.Request) (*http.Response, *Record, error) {
 		g.config.Created.Add(nameKey(record.Created))
 	}
 	g.settle(&record.Entry)
-	g.overtake(ctx, record)
 	return resp, record, err
 }
 

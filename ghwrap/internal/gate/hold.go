@@ -161,13 +161,27 @@ func (g *Gate) hold(ctx context.Context, record *Record) (whyNot string) {
 	return ""
 }
 
-// overtake ends the wait of a held write that has now left by itself, so that an approval cannot double it.
+// overtake takes the item of a held write that is about to leave by itself, so that an approval cannot double it.
 func (g *Gate) overtake(ctx context.Context, record *Record) {
-	hasLeft := record.Outcome == journal.Sent || record.Outcome == journal.Unknown
-	if g.config.Setting != nil && hasLeft {
-		key := inbox.KeyOf(record.Write.Fingerprint, g.config.Caller.UID, g.config.Caller.Client)
-		inbox.Overtake(context.WithoutCancel(ctx), key, record.Answer())
+	if g.config.Setting == nil || record.Refusal != nil {
+		return
 	}
+	id, err := inbox.Overtake(ctx, inbox.KeyOf(record.Write.Fingerprint, g.config.Caller.UID, g.config.Caller.Client))
+	if err != nil {
+		record.Refusal = g.badState(err)
+	}
+	if err != nil || id == "" {
+		return
+	}
+	hasLeft := false // a write whose outcome is unknown is settled twice
+	record.claims = append(record.claims, func(settled *Record) {
+		hasLeft = hasLeft || settled.Outcome == journal.Sent || settled.Outcome == journal.Unknown
+		answer := inbox.Answer{Status: inbox.Waiting}
+		if hasLeft {
+			answer = settled.Answer()
+		}
+		_ = inbox.Move(context.WithoutCancel(ctx), id, inbox.Sending, answer) // or else its outcome is unknown
+	})
 }
 
 // Answer words what became of a write that was let through, for its item in the inbox.
