@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -102,6 +103,12 @@ func Grants(now time.Time) ([]Grant, error) {
 	}
 	if err == nil && file.Version != namesVersion && file.Version != narrowVersion {
 		err = fmt.Errorf("its format is version %d, and this safegh reads up to version %d", file.Version, narrowVersion)
+	}
+	if err == nil {
+		// A grant whose "target" or "number" is garbled into an unknown key would reach further.
+		strict := json.NewDecoder(bytes.NewReader(text))
+		strict.DisallowUnknownFields()
+		err = strict.Decode(new(grantsFile))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s (which `safegh revoke` resets): %w", grantsPath(), err)
