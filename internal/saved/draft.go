@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -17,6 +18,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/safegh/safegh/internal/checksum"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/xdg"
 )
@@ -44,6 +46,7 @@ func copySurveyed(ctx context.Context, s *survey) (*Draft, error) {
 		return nil, err
 	}
 	d, g := &Draft{snapshot: s.snapshot, dir: dir}, newGit(ctx, s.Root)
+	d.Sums = map[string]uint32{}
 	var own, ignored []*file
 	for _, f := range s.Files {
 		if s.ignored[string(f.Path)] {
@@ -118,7 +121,8 @@ func (d *Draft) store(content io.Reader) (string, error) {
 		return "", err
 	}
 	room := maxSize - d.size
-	size, err := io.Copy(f, io.LimitReader(content, room+1))
+	sum := crc32.NewIEEE()
+	size, err := io.Copy(io.MultiWriter(f, sum), io.LimitReader(content, room+1))
 	if size > room {
 		err = errTooLarge
 	}
@@ -126,6 +130,7 @@ func (d *Draft) store(content io.Reader) (string, error) {
 		_ = os.Remove(f.Name())
 		return "", err
 	}
+	d.Sums[copied] = sum.Sum32()
 	d.size += size
 	d.copies++
 	return copied, nil
@@ -213,6 +218,7 @@ func (d *Draft) Keep(ctx context.Context, e journal.Entry, keep time.Duration) e
 	if err != nil {
 		return err
 	}
+	list = checksum.Add(list)
 	size := strconv.AppendInt(nil, d.size+int64(len(list)), 10)
 	for name, text := range map[string][]byte{listFile: list, sizeFile: size} {
 		if err := os.WriteFile(filepath.Join(d.dir, name), text, 0o600); err != nil {

@@ -68,6 +68,8 @@ type snapshot struct {
 	Files   []*file  `json:"files,omitempty"`
 	Folders []folder `json:"folders,omitempty"`
 	Stashes []stash  `json:"stashes,omitempty"` // newest first
+	// Sums has the CRC-32 of each copy, by its name.
+	Sums map[string]uint32 `json:"sums,omitempty"`
 }
 
 // A name is a path from the root. It is stored as bytes, because JSON would mangle one that is not UTF-8.

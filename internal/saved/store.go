@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/safegh/safegh/internal/checksum"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/xdg"
 )
@@ -50,12 +52,27 @@ func load(e journal.Entry) (s *snapshot, dir string, err error) {
 	switch {
 	case err != nil:
 		return nil, "", fmt.Errorf("the saved work in %s cannot be read: %w", dir, err)
+	case checksum.Fails(text) || slices.Contains(s.Files, nil):
+		return nil, "", fmt.Errorf("the list of the saved work in %s is damaged", dir)
 	case s.Version != formatVersion:
 		return nil, "", fmt.Errorf("the work in %s was saved by another version of safegh", dir)
 	case time.Now().After(s.Expires):
 		return nil, "", ErrNone
 	}
 	return s, dir, nil
+}
+
+// checkCopy fails if the copy at path is not as it was saved.
+func (s *snapshot) checkCopy(path string) error {
+	sum, isKnown := s.Sums[filepath.Base(path)]
+	if !isKnown {
+		return nil
+	}
+	content, err := os.ReadFile(path)
+	if err == nil && crc32.ChecksumIEEE(content) != sum {
+		return fmt.Errorf("its copy, %s, is damaged", path)
+	}
+	return err
 }
 
 // Prune removes the saves that are older than keep, and the oldest of those that the store has no room for.

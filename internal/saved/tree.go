@@ -55,6 +55,10 @@ func (t *tree) plan() (Work, error) {
 	work := Work{Root: t.Root, Items: t.items(t.dir)}
 	for i := range work.Items {
 		item := &work.Items[i]
+		if err := t.checkCopy(item.Copy); err != nil {
+			item.settle(err)
+			continue
+		}
 		switch item.Kind {
 		case Stash:
 			if slices.ContainsFunc(t.stashes, func(s stash) bool { return s.Commit == item.stash.Commit }) {
