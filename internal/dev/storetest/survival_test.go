@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/safegh/safegh/internal/dev/scenario"
 	"github.com/safegh/safegh/internal/journal"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
@@ -46,7 +47,7 @@ func TestMain(m *testing.M) {
 		room          uint64
 	)
 	if _, err := fmt.Sscan(os.Getenv(childVariable), &prefix, &names, &rounds, &room); err != nil {
-		os.Exit(m.Run())
+		scenario.Main(m)
 	}
 	if room != roomy {
 		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: room, Max: room}); err != nil {
