@@ -39,8 +39,10 @@ func TestVersion1OpensWhole(t *testing.T) {
 	expect("protect", p.Protect, fmt.Sprintf("[%s/video/blobs %[1]s/checkout/data]", home))
 	expect("rules", []any{p.Verdict("discarded-output", repo.Name{}), p.Verdict("rsync-delete", repo.Name{})}, "[warn ask]")
 	expect("run", []uint64{p.Caps().Tasks, p.Caps().Memory.Bytes(100), p.Caps().Swap.Bytes(100)}, "[4096 50 1073741824]")
-	expect("the hook's", []any{p.Scary, p.Locks, p.Custom, p.Logs, p.Notes},
-		"[[--wipe] [run/*.pid] [{terraform [destroy] ask Infrastructure is removed by hand. {}}] [{CHANGELOG.md [src/**]}] []]")
+	expect("the hook's", []any{p.Scary, p.Locks, p.Notes, len(p.Custom), len(p.Logs)}, "[[--wipe] [run/*.pid] [] 1 1]")
+	custom, log := p.Custom[0], p.Logs[0]
+	expect("custom", []any{custom.Program, custom.Words, custom.Verdict, custom.Message}, "[terraform [destroy] ask Infrastructure is removed by hand.]")
+	expect("logs", []any{log.File, log.Covers}, "[CHANGELOG.md [src/**]]")
 
 	grants, err := policy.Grants(time.Now())
 	check(t, err)
