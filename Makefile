@@ -28,7 +28,7 @@ WITH_NODE := export PATH="$(TOOLS)/node-$(NODE)/conda/bin:$$PATH";
 # Every build tag, as in .golangci.yml, so that no file escapes go vet.
 TAGS := agents,clients,dist,share,vm
 
-.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-vm fuzz demo picture bench lint generate record-api record-released clean gh node
+.PHONY: build share install uninstall dist test test-race test-dist test-agents test-clients test-live test-vm fuzz demo picture bench lint generate record-api record-released clean gh node
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '-X github.com/safegh/safegh/internal/program.version=$(VERSION)' -o bin/ ./cmd/...
@@ -126,6 +126,12 @@ test-clients: gh .tools/clients/installed
 			--prefix "$(TOOLS)/clients/python" $(CLIENTS_PYTHON); \
 	fi
 	touch $@
+
+# Writes to the real repository REPO, once you have agreed. ONLY=undo picks some assumptions.
+test-live: export REPO := $(REPO)
+test-live: export ONLY := $(ONLY)
+test-live: gh build
+	@$(WITH_TOOLS) go run ./internal/dev/live -safegh bin/safegh -repo "$$REPO" -only "$$ONLY"
 
 # RUN=Sweep picks tests. DEBIAN=trixie picks the guest's release.
 DEBIAN ?= bookworm

@@ -34,6 +34,7 @@ func (x *execution) mutate(field *ast.FieldDefinition, args fields) any {
 	}
 	x.writes = append(x.writes, m.write)
 	m.fillPayload()
+	x.settle(m.payload.repo)
 	return m.payload
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -68,7 +69,11 @@ func (c *call) rest() response {
 			return r.redirectToID(method, path)
 		}
 	}
+	if r.repo.flag(playsConsequences) {
+		routes = slices.Concat(consequenceRoutes, routes)
+	}
 	if method != http.MethodGet {
+		defer c.settle(r.repo)
 		r.attribute(path)
 		defer func() { c.writes = append(c.writes, r.write) }()
 	}
