@@ -1,6 +1,13 @@
 // Command generate derives the project's tables, and the fake GitHub's schema,
 // from GitHub's published GraphQL schema and OpenAPI description. `make generate`
 // unpacks both npm packages into one folder, and runs it from the module's root.
+//
+// These files are committed, so that a build needs no npm and no schema is parsed at start-up:
+//
+//	graphql/inputs_gen.go                             which inputs of each mutation are IDs
+//	owners/paths_gen.go                               the fields that lead from each type to its owner
+//	internal/dev/fakegithub/schema.graphql            the schema without its prose
+//	ghwrap/internal/gate/testdata/operations_gen.txt  the method and path of each REST write
 package main
 
 import (

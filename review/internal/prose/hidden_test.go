@@ -67,6 +67,7 @@ func TestWhatThePageShowsStaysWhole(t *testing.T) {
 	}
 }
 
+// A text is changed only with a note, and never inside a character.
 func FuzzShown(f *testing.F) {
 	for _, c := range hiddenCases {
 		f.Add(c.markdown)
