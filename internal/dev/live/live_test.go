@@ -213,6 +213,15 @@ func TestFindings(t *testing.T) {
 
 const unknownMergeState = `{"data":{"node":{"mergeStateStatus":"UNKNOWN"}}}`
 
+func TestAGitHubThatBehavesOtherwise(t *testing.T) {
+	m := scenario.NewMachine(t) // whose fake links no issue by a keyword, and closes no pull request with its base
+	_, err := program()
+	scenario.Check(t, err)
+	r := m.AtTerminal(live("-only 'closing-keyword|broken-stack'"), "y\n")
+	expectRun(t, r, exitFailed, "0 held, 2 not held", `.state of #5 is "OPEN", and not "CLOSED"`, `is "[]", and not "[3]"`)
+	expectClean(m)
+}
+
 func TestWhatCannotBeRemovedIsNamed(t *testing.T) {
 	m := newMachine(t)
 	m.GitHub.Inject(fakegithub.Fault{Method: "DELETE", Path: "/git/refs", Status: 500})
