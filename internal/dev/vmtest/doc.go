@@ -12,11 +12,4 @@
 //
 //	make test-vm
 //	make test-vm RUN=Sweep
-//
-// The first run builds that image in .tools/vm, which needs the network. The guest's writes
-// are discarded, and its console goes to console.log beside the image.
-//
-// The user's tests run twice, from a login session and from inside the user manager, since
-// systemd moves a process differently from each. The host's tests run as root. Every runaway
-// stops by itself at 300 processes, and no timing fails a test.
 package vmtest
