@@ -18,9 +18,10 @@ type localWork struct {
 func localWorkIn(entries []journal.Entry) localWork {
 	local := localWork{marks: takeback.MarksIn(entries)}
 	for _, e := range entries {
-		if e.Outcome == journal.Saved {
+		switch e.Outcome {
+		case journal.Saved:
 			local.saves = append(local.saves, e)
-		} else if e.Outcome == journal.Sent || e.Outcome == journal.Unknown {
+		case journal.Sent, journal.Unknown:
 			local.writes = append(local.writes, e)
 		}
 	}

@@ -66,10 +66,10 @@ func allowingTwinOf(pattern string, tools ...string) (twin string, ok bool) {
 // Claude Code's for prefixes, and with the space no way of matching one can reach safegh-run.
 func (list ruleList) allowingTwinOf(pattern string) (twin string, ok bool) {
 	twin, ok = allowingTwinOf(pattern, list.tools...)
-	switch {
-	case twin == "Bash(safegh:*)":
+	switch twin {
+	case "Bash(safegh:*)":
 		return "Bash(safegh *)", ok
-	case twin == "Bash(safegh)":
+	case "Bash(safegh)":
 		// Unless the list's own agent matches by prefix, the original allows only gh's help, and needs no twin.
 		return "Bash(safegh *)", ok && list.byPrefix
 	}
