@@ -33,7 +33,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Hold the token, and check the requests of agents that have none",
 		Long: `Serve GitHub's API and git on a unix socket, a network address or both, through the
-same gate, with this user's token, policy and journal. Run it as another user than the
+same gate, with this user's token, policy and log. Run it as another user than the
 agent, or outside its container. The socket's owner, group and mode decide who may
 connect. The address speaks TLS, and takes only the keys of "safegh serve client add".
 

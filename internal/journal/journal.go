@@ -139,7 +139,7 @@ func AppendWithin(ctx context.Context, e *Entry) error {
 		err = appendLine(ctx, append(line, '\n'))
 	}
 	if err != nil {
-		return fmt.Errorf("the journal cannot be written: %w", err)
+		return fmt.Errorf("the log cannot be written: %w", err)
 	}
 	return nil
 }

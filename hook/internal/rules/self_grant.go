@@ -44,7 +44,7 @@ func (c *call) loosensByCommand(cmd *shell.Command) *finding {
 	}
 	for _, name := range folderVariables {
 		if valueFor(cmd, name) != os.Getenv(name) {
-			return found("safegh would run with another "+name+", and so without the user's policy and journal",
+			return found("safegh would run with another "+name+", and so without the user's policy and log",
 				"It passes with the environment as it is.")
 		}
 	}
