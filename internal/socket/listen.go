@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/user"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -54,7 +55,9 @@ func Listen(path string, mode fs.FileMode, group string) (net.Listener, error) {
 	umask := syscall.Umask(0o177)
 	listener, err := net.Listen("unix", path)
 	syscall.Umask(umask)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the socket's folder, %s, does not exist", filepath.Dir(path))
+	} else if err != nil {
 		return nil, err
 	}
 	if err = os.Chown(path, -1, gid); err == nil {

@@ -269,6 +269,7 @@ func TestBrokerStartsAndStops(t *testing.T) {
 	m := scenario.NewMachine(t)
 	m.Expect("safegh serve", 1, "--socket")
 	m.Expect("safegh serve --socket README.md", 1, "not a socket")
+	m.Expect("safegh serve --socket run/s", 1, "run, does not exist")
 	m.Expect("safegh serve --socket s --allow 'a b'", 1, "a b")
 	m.Expect("safegh serve --socket s --allow ghes.example.com/acme", 1, "has no login", "on github.com: --allow acme")
 	m.Expect("safegh connect nowhere", 1, "no broker answers")
