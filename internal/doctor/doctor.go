@@ -13,6 +13,7 @@ import (
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/connect"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/notify"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/program"
 	"github.com/safegh/safegh/internal/repo"
@@ -120,6 +121,7 @@ func CheckPolicy(_ context.Context, p *Patient) []Check {
 	if p.badPolicy == nil {
 		checks = append(checks, checkPreset(p.Policy))
 		checks = append(checks, checkSources(p.Policy)...)
+		checks = append(checks, checkNotifiers(p.Policy)...)
 	}
 	for _, note := range p.Policy.Notes {
 		checks = append(checks, Note("policy", note, ""))
@@ -137,6 +139,20 @@ func checkSources(p *policy.Policy) (checks []Check) {
 	}
 	for _, note := range policy.Overridden(p) {
 		checks = append(checks, Note("floor", note, ""))
+	}
+	return checks
+}
+
+// checkNotifiers looks for each program of notify, since a write is held in silence if one cannot start.
+func checkNotifiers(p *policy.Policy) (checks []Check) {
+	for _, command := range policy.Notifiers(p) {
+		if len(command) == 0 {
+			continue
+		}
+		if err := notify.Find(command[0]); err != nil {
+			checks = append(checks, Fail("notify", "nobody is told of held writes: "+err.Error(),
+				`Install that program, or correct notify in the policy. Each argument is an item: ["notify-send", "safegh"]`))
+		}
 	}
 	return checks
 }

@@ -66,6 +66,10 @@ func TestDoctor(t *testing.T) {
 		{name: "an allowed clone", setup: func(m *scenario.Machine) { m.Policy(`allow = ["stranger"]`) },
 			before: "git remote set-url origin https://github.com/stranger/widgets", says: scenario.Says("may be written")},
 		{name: "bad policy", setup: func(m *scenario.Machine) { m.Policy("alow = []") }, fails: true, says: scenario.Says("FAIL  policy", "unknown key")},
+		{name: "notify as one word", setup: func(m *scenario.Machine) { m.Policy(`notify = ["touch told"]`) }, fails: true,
+			says: scenario.Says("FAIL  notify", `"touch told"`, "Each argument is an item")},
+		{name: "notify from PATH", setup: func(m *scenario.Machine) { m.Policy(`notify = ["touch", "told"]`) }, says: scenario.Says("!notify ")},
+		{name: "notify from home", setup: func(m *scenario.Machine) { m.Policy(`notify = ["bin/gh"]`) }, says: scenario.Says("!notify ")},
 
 		{name: "not registered", before: "mkdir ~/.claude", fails: true, says: scenario.Says("not registered", "safegh install claude")},
 		{name: "broken settings", setup: file("~/.claude/settings.json", "{"), fails: true, says: scenario.Says("it is not JSON", "!never called")},

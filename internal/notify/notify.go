@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -34,6 +35,16 @@ func Start(program []string, item any) error {
 	}
 	go func() { _ = cmd.Wait() }() // so that a broker keeps no zombies
 	return nil
+}
+
+// Find returns an error if [Start] would not find a program of that name.
+func Find(name string) error {
+	isFromHome := strings.Contains(name, "/") && !filepath.IsAbs(name)
+	if isFromHome {
+		name = filepath.Join(xdg.Home(), name)
+	}
+	_, err := exec.LookPath(name)
+	return err
 }
 
 // asFile returns a nameless file. A pipe would block this process once it was full.
