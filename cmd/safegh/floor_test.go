@@ -172,6 +172,37 @@ func TestFloorInTheHook(t *testing.T) {
 	m.expect(hooked("cat "+floorPath), 0, "!self-grant")
 }
 
+func TestFloorHoldsItsGuards(t *testing.T) {
+	m := withFloor(t, "scary = ['--yolo']\nlocks = ['~/locks/*.json']\n[[log]]\nfile = 'CHANGES.md'\ncovers = ['src']")
+	m.Policy("[rules]\nscary-flag = 'off'\nmissing-log = 'off'")
+	m.Must("safegh guard off")
+	m.expect(hooked("deploy --yolo"), 0, `"ask"`, "scary-flag")
+	m.expect(hooked("deploy --dry-run"), 0, "!scary-flag")
+
+	event := func(fields, name string) string {
+		return printable.Command("echo", `{"session_id":"a"`+fields+`}`) + " | safegh hook claude " + name
+	}
+	m.expect(event("", "Stop"), 0, "!missing-log")
+	m.expect(event(`,"tool_name":"Write","tool_input":{"file_path":"src/a.go"}`, ""), 0)
+	m.expect(event("", "Stop"), 0, "refused (missing-log)")
+
+	m.Write("~/locks/deploy.json", `{"lockedBy":"nightly","createdAt":"2020-01-02T03:04:05Z"}`)
+	m.expect(event("", "SessionStart"), 0, "released the lock")
+}
+
+func TestFloorHoldsForAnyClient(t *testing.T) {
+	m := withFloor(t, noComments)
+	m.Policy("[rules]\nwrite-policy = 'off'")
+	post := func(path, body string) string {
+		curl := `curl -sS --fail-with-body -H "Authorization: Bearer $GH_TOKEN" https://api.github.com/repos/acme/widgets/`
+		return "safegh-run --gate -c " + printable.Command(curl+path+" -d "+printable.Command(body))
+	}
+	m.expect(post("issues/7/comments", `{"body":"The cache is cleared."}`), 22, "refused (write-policy)", noGrant)
+	m.arrived()
+	m.expect(post("labels", `{"name":"urgent"}`), 0)
+	m.arrived("POST")
+}
+
 func TestFloorBroken(t *testing.T) {
 	m := withFloor(t, "alow = []\n[[custom]]\nprogram = 'terraform'\n[run]\ntasks = 'many'")
 	m.Policy("[rules]\nraw-write = 'off'")
