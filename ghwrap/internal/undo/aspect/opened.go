@@ -1,7 +1,7 @@
 package aspect
 
 import (
-	"slices"
+	"time"
 
 	"github.com/safegh/safegh/internal/record"
 )
@@ -16,7 +16,7 @@ var openedRow = row{
 	fields: "...on Closable{closed} ...on PullRequest{merged}",
 	context: "...on Comment{author{login} editor{__typename login}}" +
 		onEach("comments"+lastVoices, issue, pullRequest, discussion) +
-		onEach(takenUp, issue, pullRequest) + onEach("reviews"+lastVoices, pullRequest),
+		onEach(takenUp, issue, pullRequest) + onEach(lastReviews, pullRequest),
 	goneIsOff: true,
 	exactness: Partial,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.Merged || !n.Closed), nil },
@@ -47,15 +47,13 @@ func hasBeenTakenUp(n *node, c record.Change, own func(string) bool) string {
 			return who(actor) + " has changed it since"
 		}
 	}
-	// GitHub makes a review around each reply in a thread, so own does not know all of the viewer's.
-	reviews := slices.DeleteFunc(n.Reviews.Nodes, func(r node) bool { return r.ViewerDidAuthor })
-	for _, voice := range slices.Concat(n.Comments.Nodes, reviews) {
-		if !own(voice.ID) && !isBot(voice.Author) {
-			return who(voice.Author) + " has answered it"
+	for _, comment := range n.Comments.Nodes {
+		if !own(comment.ID) && !isBot(comment.Author) {
+			return who(comment.Author) + " has answered it"
 		}
 	}
-	if n.Comments.isCut() || n.Reviews.isCut() {
+	if n.Comments.isCut() {
 		return tooMany
 	}
-	return ""
+	return hasBeenReviewedSince(time.Time{}, n.Reviews, own)
 }

@@ -153,6 +153,29 @@ func TestUndoingWhatWasOpened(t *testing.T) {
 	))
 }
 
+func TestUndoingAPullRequestThatWasReviewed(t *testing.T) {
+	const (
+		open = "safegh api $API/git/refs -f ref=refs/heads/topic -f sha=$OTHER; " +
+			"pull=$API/pulls/$(safegh api $API/pulls -f head=topic -f base=main -f title=New --jq .number); "
+		review = " api $pull/reviews -f event=COMMENT -f body=Good."
+		thread = " api $pull/comments -f commit_id=$OTHER -f path=widget.go -f subject_type=file -f body=Why?"
+		byUser = "mona has answered it in a review"
+	)
+	reviews := func(login string) func(*scenario.Machine) {
+		return func(m *scenario.Machine) {
+			m.GitHub.AddReview(widgets, 11, login, "APPROVED", "").Set("author", m.GitHub.Author(login))
+		}
+	}
+	tell(t, with("pullRequests(last:1){nodes{state}}", ".pullRequests.nodes[0].state",
+		story{name: "by a person", writes: open, meanwhile: reviews("hubot"), code: 3, says: "hubot has answered it", want: "OPEN"},
+		story{name: "by the user", writes: open + "gh" + review, code: 3, says: byUser, want: "OPEN"},
+		story{name: "in the user's thread", writes: open + "gh" + thread, code: 3, says: byUser, want: "OPEN"},
+		story{name: "by a bot", writes: open, meanwhile: reviews("ci[bot]"), want: "CLOSED"},
+		story{name: "by the same session", writes: open + "safegh" + review, code: 3, says: "impossible", want: "CLOSED"},
+		story{name: "in the same session's thread", writes: open + "safegh" + thread, want: "CLOSED"},
+	))
+}
+
 func TestUndoingReviews(t *testing.T) {
 	tell(t, with("pullRequest(number:7){reviews(last:1){nodes{state}}}", ".pullRequest.reviews.nodes[0].state",
 		story{name: "gh", writes: "safegh pr review 7 --request-changes -b No.", says: "dismiss", want: "DISMISSED"},
