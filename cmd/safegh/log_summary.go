@@ -42,6 +42,7 @@ type sessionSummary struct {
 	Places   []*placeSummary         `json:"places"`
 
 	byTarget map[string]*placeSummary
+	held     map[string]bool // the inbox's IDs of the refused writes
 }
 
 // A placeSummary counts the writes that were sent to one target.
@@ -73,6 +74,7 @@ func summarize(ctx context.Context, entries []journal.Entry, filter journal.Filt
 			sessions[key] = &sessionSummary{
 				Session: e.Session, Agent: e.Agent, Dir: e.Dir, Branch: e.Branch, Last: e.Time,
 				Outcomes: map[journal.Outcome]int{}, Places: []*placeSummary{}, byTarget: map[string]*placeSummary{},
+				held: map[string]bool{},
 			}
 			s.Sessions = append(s.Sessions, sessions[key])
 		}
@@ -83,6 +85,13 @@ func summarize(ctx context.Context, entries []journal.Entry, filter journal.Filt
 }
 
 func (s *sessionSummary) add(e journal.Entry) {
+	// A held write is logged as refused again when it is repeated, stopped or rejected, and is still one write.
+	if e.Outcome == journal.Refused && e.Held != "" {
+		if s.held[e.Held] {
+			return
+		}
+		s.held[e.Held] = true
+	}
 	s.Outcomes[e.Outcome]++
 	if e.Outcome != journal.Sent {
 		return

@@ -84,6 +84,16 @@ func TestLogSummaryFitsOneScreen(t *testing.T) {
 	m.Expect("safegh log --summary --jq '[.sessions[].places[].writes] | add'", 0, "3000\n")
 }
 
+func TestLogSummaryCountsAHeldWriteOnce(t *testing.T) {
+	m := scenario.NewMachine(t)
+	const edit = secondSession + "safegh api -X PATCH repos/stranger/widgets/issues/1 -f title="
+	for _, title := range []string{"Other", "Repeated", "Repeated"} {
+		m.Expect(edit+title, 3, "It is held")
+	}
+	m.Must("safegh inbox reject " + m.Journal()[0].Held)
+	m.Expect("safegh log --summary", 0, "codex night-2\t2 refused")
+}
+
 func TestLogShow(t *testing.T) {
 	const edit = `safegh api -X PATCH repos/acme/widgets/issues/1 -f body=`
 	scenario.RunEverywhere(t, []scenario.Case{
