@@ -17,6 +17,9 @@ const blockSize = 256 << 10
 
 func statePath(name string) string { return filepath.Join(xdg.StateDir(), name) }
 
+// Path is that of the file which takes new entries.
+func Path() string { return statePath(currentFile) }
+
 // Recent returns up to limit entries, newest first.
 func Recent(limit int) ([]Entry, error) { return Find(Filter{Limit: limit}) }
 

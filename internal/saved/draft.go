@@ -229,7 +229,11 @@ func (d *Draft) Keep(ctx context.Context, e journal.Entry, keep time.Duration) e
 	if err := journal.AppendWithin(ctx, &e); err != nil {
 		return err
 	}
-	return os.Rename(d.dir, filepath.Join(storeDir(), e.ID))
+	kept := filepath.Join(storeDir(), e.ID)
+	if err := os.Rename(d.dir, kept); err != nil {
+		return err
+	}
+	return flush(ctx, kept, d.copies)
 }
 
 // Discard removes a draft that was not kept.

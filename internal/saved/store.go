@@ -105,8 +105,13 @@ func Prune(ctx context.Context, keep time.Duration) {
 	}
 }
 
+// sizeOf takes a size that no save can have for damage, which must not push the older saves out.
 func sizeOf(dir string) (size int64) {
+	const largest = 2 * maxSize // with its list
 	text, _ := os.ReadFile(filepath.Join(dir, sizeFile))
 	_, _ = fmt.Sscan(string(text), &size)
+	if size > largest {
+		return 0
+	}
 	return size
 }

@@ -17,7 +17,7 @@
 //
 //   - journal.jsonl is the log, as JSON Lines with the fields of `safegh log --help`. Past 128 MB it replaces
 //     journal.1.jsonl. A reader takes the last line for each id, skips lines that do not parse, and expects no
-//     empty field after detail. Nothing is synced.
+//     empty field after detail. It is synced only when work is saved.
 //   - records/ has a file of JSON Lines for each hour, in UTC. A line has the id and time of a log entry,
 //     version (1), site, the texts that were sent, the changes with their values before and after, and what is
 //     impossible to take back. The last whole line for an id counts. Past 4 MB for a record or 64 MB for an

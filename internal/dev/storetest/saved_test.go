@@ -103,3 +103,10 @@ func TestDamagedSavedWorkIsNotTakenForWhole(t *testing.T) {
 	whileDamaged(t, filepath.Join(save, "list.json"), []garbling{{from: `"copy"`, to: `"copz"`}}, leavesTheTree)
 	expectWorkReturns(m)
 }
+
+func TestADamagedSizePushesNoSaveOut(t *testing.T) {
+	m := havingSaved(t)
+	m.Must("echo 9999999999 >~/" + savedDir + "/$SAVE/size")
+	m.Must("echo later >notes.txt && " + askHook + " && git reset --hard")
+	expectWorkReturns(m)
+}
