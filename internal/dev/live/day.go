@@ -164,6 +164,13 @@ func (d *day) comment(c conversation, body string) post {
 
 // thread opens a review thread on a line of a pull request's file.
 func (d *day) thread(pr conversation, line, body string) post {
-	return d.post(d.path("pulls", pr.number, "comments"), "-f", "body="+body,
-		"-f", "commit_id="+d.tipOf(pr.branch), "-f", "path="+pr.file, "-F", "line="+line, "-f", "side=RIGHT")
+	return d.post(d.path("pulls", pr.number, "comments"), d.lineComment(pr, line, body)...)
+}
+
+// lineComment returns the fields of the request that opens a thread.
+func (d *day) lineComment(pr conversation, line, body string) []string {
+	return []string{
+		"-f", "body=" + body, "-f", "commit_id=" + d.tipOf(pr.branch),
+		"-f", "path=" + pr.file, "-F", "line=" + line, "-f", "side=RIGHT",
+	}
 }

@@ -79,7 +79,8 @@ func parse() (opts options, err error) {
 }
 
 const warning = `This writes to %s/%s with your gh login, for several minutes.
-It makes issues, pull requests, comments, a label and branches, and protects two of those branches.
+It makes issues, pull requests, comments, a label and branches. It protects two of those branches,
+and merges into two others.
 It leaves the default branch, every other repository and your own safegh policy and log alone.
 It mentions nobody, but the repository's watchers are notified and its workflows may run.
 It cleans up, after Ctrl-C too. %s

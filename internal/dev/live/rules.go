@@ -134,9 +134,7 @@ var ofRules = []assumption{
 
 func checkHeldMerge(d *day) {
 	needsPerson()
-	if d.node(d.repoID, "...on Repository{squashMergeAllowed}", ".squashMergeAllowed") != "true" {
-		stop(outOfReach, "It needs a repository that allows squash merges.")
-	}
+	d.needsSquashMerges()
 	pr := d.newPull("held", d.newBranch("held-base"))
 	d.write("POST", d.path("statuses", d.tipOf(pr.branch)), "-f", "state=failure", "-f", "context=scratch-check")
 	d.awaitField(pr, "commits(last:1){nodes{commit{statusCheckRollup{state}}}}",
@@ -148,6 +146,12 @@ func checkHeldMerge(d *day) {
 		stop(notHeld, "%s", r)
 	}
 	d.awaitField(pr, "state", ".state", "MERGED")
+}
+
+func (d *day) needsSquashMerges() {
+	if d.node(d.repoID, "...on Repository{squashMergeAllowed}", ".squashMergeAllowed") != "true" {
+		stop(outOfReach, "It needs a repository that allows squash merges.")
+	}
 }
 
 func needsPerson() {

@@ -1,6 +1,9 @@
 package main
 
-import "path"
+import (
+	"fmt"
+	"path"
+)
 
 const stateAndReason = `.state + " " + .stateReason`
 
@@ -68,6 +71,16 @@ var ofUndo = []assumption{
 		},
 	},
 	{
+		name:  "undo-own-replies",
+		claim: "A reply is wrapped in a review with no text, and undo knows its own posts by either of their IDs.",
+		check: checkUndoOwnReplies,
+	},
+	{
+		name:  "undo-merge",
+		claim: "A revert is a pull request from a branch named revert-NUMBER-…, and refers to the one that it reverts.",
+		check: checkUndoMerge,
+	},
+	{
 		name:  "undo-branch",
 		claim: "updateRefs brings a deleted branch back, and refuses when beforeOid is out of date.",
 		check: func(d *day) {
@@ -90,4 +103,37 @@ var ofUndo = []assumption{
 			}
 		},
 	},
+}
+
+func checkUndoOwnReplies(d *day) {
+	pr, body := conversation{typeName: "PullRequest", branch: d.newBranch("replied"), file: d.named("replied.txt")}, "Why?"
+	d.write("PUT", d.path("contents", pr.file), fileFields(pr.branch, "one\n")...)
+	unpack(d.passes("api", d.path("pulls"), "-f", "head="+pr.branch, "-f", "base="+d.defaultBranch,
+		"-f", "title="+pr.branch, "-f", "body="+description, "--jq", ".number, .node_id"), &pr.number, &pr.id)
+	d.passes("pr", "comment", pr.number, "--body", "Ready to be read.")
+	d.passes(append([]string{"api", d.path("pulls", pr.number, "comments")}, d.lineComment(pr, "1", body)...)...)
+	d.awaitField(pr, threadFields, opening(body)+".line", "1")
+	d.passes("pr", "reply", pr.number, "--match", body, "--body", "To try a reply.")
+	d.awaitField(pr, "reviews(last:9){nodes{state body}}", `[.reviews.nodes[] | .state + .body] | join(" ")`,
+		"COMMENTED COMMENTED")
+
+	d.passes("undo", "--since", "1h", "--yes")
+	d.awaitField(pr, "state", ".state", "CLOSED")
+}
+
+// checkUndoMerge looks in both places where undo would, to see whether a merge has been reverted already.
+func checkUndoMerge(d *day) {
+	d.needsSquashMerges()
+	pr := d.newPull("merged", d.newBranch("merged-base"))
+	d.awaitMergeState(pr)
+	d.passes("pr", "merge", pr.number, "--squash")
+	d.awaitField(pr, "state", ".state", "MERGED")
+	d.undo()
+
+	isRevert := fmt.Sprintf(`(.headRefName // "" | startswith("revert-%s-"))`, pr.number)
+	d.awaitField(pr, "repository{pullRequests(last:10){nodes{headRefName}}}",
+		"any(.repository.pullRequests.nodes[]; "+isRevert+")", "true")
+	const references = "timelineItems(last:10,itemTypes:[CROSS_REFERENCED_EVENT]){nodes{" +
+		"...on CrossReferencedEvent{source{...on PullRequest{headRefName}}}}}"
+	d.awaitField(pr, references, "any(.timelineItems.nodes[].source; "+isRevert+")", "true")
 }
