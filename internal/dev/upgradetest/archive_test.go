@@ -2,12 +2,16 @@ package upgradetest
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/safegh/safegh/internal/checksum"
 	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
@@ -16,6 +20,7 @@ import (
 const (
 	fileMark = "-- file "
 	nameEnd  = " --\n"
+	inBase64 = " in base64" // after the name of a file that is not text
 )
 
 // checkoutDigest stands for the SHA-256 of the checkout's path, after which a guard mode's file is named.
@@ -40,7 +45,11 @@ func pack(m *scenario.Machine, paths []string) string {
 				return err
 			}
 			text, err := os.ReadFile(path)
-			archive.WriteString(fileMark + name + strings.TrimPrefix(path, root) + nameEnd + string(text))
+			heading := fileMark + name + strings.TrimPrefix(path, root)
+			if !utf8.Valid(text) {
+				heading, text = heading+inBase64, base64.StdEncoding.AppendEncode(nil, text)
+			}
+			archive.WriteString(heading + nameEnd + string(text))
 			return err
 		}))
 	}
@@ -62,6 +71,25 @@ func unpack(m *scenario.Machine, archive string) {
 	sections := strings.Split(strings.NewReplacer(pairs...).Replace(archive), fileMark)
 	for _, section := range sections[1:] {
 		name, text, _ := strings.Cut(section, nameEnd)
+		name, isEncoded := strings.CutSuffix(name, inBase64)
+		if isEncoded {
+			decoded, err := base64.StdEncoding.DecodeString(text)
+			scenario.Check(m.T, err)
+			text = string(decoded)
+		}
+		if filepath.Base(name) == "list.json" {
+			text = withNewChecksum(text)
+		}
 		m.Write(name, text)
 	}
+}
+
+var lastChecksum = regexp.MustCompile(`,"crc32":\d+}$`)
+
+// withNewChecksum is for the list of a save, whose checksum covers paths that differ on this machine.
+func withNewChecksum(list string) string {
+	if !lastChecksum.MatchString(list) {
+		return list
+	}
+	return string(checksum.Add([]byte(lastChecksum.ReplaceAllString(list, "}"))))
 }

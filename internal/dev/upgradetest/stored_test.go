@@ -73,6 +73,45 @@ var fixtures = []fixture{
 		},
 	},
 	{
+		name:  "records-with-checksums-v1",
+		files: []string{config + "policy.toml", state + "journal.jsonl", state + "records"},
+		write: func(m *scenario.Machine) {
+			m.Policy(keepLong)
+			m.Must(asAgent + "safegh issue edit 1 --title Crash")
+		},
+		open: func(m *scenario.Machine) {
+			const records = state + "records/*.jsonl"
+			m.Must("gh issue edit 1 --title Crash")
+			m.Must("sed -i.whole 's/empty name/empty nbme/g' " + records)
+			scenario.ExpectText(m.T, m.Run(asAgent+"safegh undo --yes").String(), "its record is damaged")
+			m.Must("for f in " + records + `; do mv "$f.whole" "$f"; done`)
+			scenario.ExpectText(m.T, m.Must(asAgent+"safegh undo --yes"), `set the title back to "Crash on an empty name"`)
+		},
+	},
+	{
+		name:  "saved-work-with-checksums-v1",
+		files: []string{config + "policy.toml", state + "journal.jsonl", data + "saved"},
+		write: func(m *scenario.Machine) {
+			m.Policy(keepLong)
+			m.Must("echo stashed >stashed.txt && git add stashed.txt && git stash -m Later")
+			m.Must("git worktree add --detach ~/other && echo untracked >~/other/todo.txt")
+			callTool(m, "git stash drop")
+			callTool(m, "git worktree remove --force ~/other")
+		},
+		open: func(m *scenario.Machine) {
+			const (
+				undo   = asAgent + "safegh undo --yes --session night"
+				copied = `"$(grep -lx untracke. ` + data + `saved/*/0)"`
+			)
+			m.Must("echo untrackex >" + copied)
+			scenario.ExpectText(m.T, m.Run(undo).String(), "is damaged")
+			m.Must("echo untracked >" + copied)
+			m.Must(undo)
+			scenario.ExpectText(m.T, m.Must("git stash list && git show stash:stashed.txt && cat ~/other/todo.txt"),
+				"Later\nstashed\nuntracked\n")
+		},
+	},
+	{
 		name:  "session-and-mode-v1",
 		files: []string{data + "guard", data + "sessions"},
 		write: func(m *scenario.Machine) {

@@ -33,6 +33,14 @@ func TestTallyHoldsTheLastHour(t *testing.T) {
 	}
 }
 
+func TestTallyWithChecksums(t *testing.T) {
+	marks, err := tally{dir: "testdata"}.lastHour(time.Date(2026, time.February, 1, 9, 30, 0, 0, time.UTC))
+	scenario.Check(t, err)
+	if len(marks) != 1 || marks[0].Acts[0].Kinds != kinds.Comment || marks[0].Acts[0].Spots[0].String() != "acme/widgets#7" {
+		t.Errorf("got %v", marks)
+	}
+}
+
 // A line in this format has been stored, and must always be read.
 func TestTallyVersion1(t *testing.T) {
 	marks, err := tally{dir: "testdata"}.lastHour(time.Date(2026, time.January, 31, 9, 30, 0, 0, time.UTC))
