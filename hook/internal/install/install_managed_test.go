@@ -88,6 +88,41 @@ func TestManagedInstallIsStagedAndTakenBack(t *testing.T) {
 	expect(m, "safegh uninstall --managed --root ~/stage", "exit 0", "nothing to remove")
 }
 
+func TestManagedUninstallGivesBackTheOriginalBytes(t *testing.T) {
+	const codex, claude, cursor = "codex/requirements.toml", "claude-code/managed-settings.json", "cursor/hooks.json"
+	for _, c := range []struct{ name, file, text string }{
+		{name: "TOML with no last newline", file: codex, text: "allow_managed_hooks_only = true"},
+		{name: "TOML from Windows", file: codex, text: "\ufeff# ours\r\nallow_managed_hooks_only = true"},
+		{name: "a blank file", file: codex, text: "\n"},
+		{name: "an empty object", file: claude, text: "{}\n"},
+		{name: "an empty list of hooks", file: claude, text: `{"model": "m", "hooks": {"Stop": []}}`},
+		{name: "only a version", file: cursor, text: `{"version": 1, "hooks": {}}`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m := staging(t, map[string]string{c.file: c.text})
+			m.Must("safegh install --managed --root ~/stage; safegh uninstall --managed --root ~/stage")
+			if left := m.Must("cd ~/stage/etc; find . -type f"); left != "./"+c.file+"\n" {
+				t.Fatalf("uninstall leaves the files %q, want only %s", left, c.file)
+			}
+			if got := homeFile(m, "stage/etc/"+c.file); got != c.text {
+				t.Errorf("uninstall leaves %q, want %q", got, c.text)
+			}
+		})
+	}
+}
+
+func TestManagedUninstallKeepsALaterEdit(t *testing.T) {
+	const file = "stage/etc/codex/requirements.toml"
+	m := staging(t, nil)
+	m.Write("~/"+file, "# first")
+	m.Must("safegh install --managed --root ~/stage codex")
+	m.Write("~/"+file, strings.Replace(homeFile(m, file), "first", "second", 1))
+	m.Must("safegh uninstall --managed --root ~/stage codex")
+	if got, backup := homeFile(m, file), homeFile(m, file+".safegh-backup"); got != "# second\n" || backup != "# first" {
+		t.Errorf("uninstall leaves %q and the backup %q, want the edit and the original", got, backup)
+	}
+}
+
 func TestManagedInstallSaysWhatIsWrong(t *testing.T) {
 	m := staging(t, map[string]string{"gemini-cli/settings.json": "{"})
 	expect(m, "safegh install --root ~/stage", "exit 1", "--root goes only with --managed")
@@ -181,6 +216,21 @@ func TestACallThatComesByTwoEntriesIsCountedAndJournaledOnce(t *testing.T) {
 		scenario.ExpectText(t, call(id, "ls"), "!deny")
 	}
 	scenario.ExpectText(t, call(3, "ls"), "has used its 2 tool calls")
+}
+
+// Only one of two registered entries may be running, so a call that looks like the last can have new work to lose.
+func TestACallThatMayBeAnEchoStillSavesItsWork(t *testing.T) {
+	m := staging(t, nil)
+	run := administered(m)
+	m.Must("safegh install --managed --root ~/stage codex; safegh install codex")
+	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":"Bash",`+
+		`"tool_input":{"command":"git clean -f"}}`, m.Checkout)
+	for _, name := range []string{"first.txt", "second.txt"} {
+		m.Write(name, "work")
+		scenario.ExpectText(t, run("echo "+printable.Command(event)+" | safegh-hook codex").String(), "exit 0", "!deny")
+		m.Must("git clean -f")
+	}
+	m.Must("safegh undo --yes; test -f second.txt")
 }
 
 func TestAnAgentCannotRemoveTheAdministratorsHook(t *testing.T) {

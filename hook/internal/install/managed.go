@@ -192,10 +192,9 @@ func (j *job) addManaged(f *settings.File) {
 	}
 }
 
-// removeManaged has no receipt to go by. It takes out the hook's entries, and what held nothing else.
+// removeManaged has no receipt to go by. A file that nobody else has edited gets its backup's bytes back.
 func (j *job) removeManaged(f *settings.File) {
-	registry := j.registryOf(f)
-	found := registry.find(j, f)
+	found := j.registryOf(f).find(j, f)
 	if f.Err() != nil {
 		f.Refuse(f.Err())
 	}
@@ -203,6 +202,21 @@ func (j *job) removeManaged(f *settings.File) {
 		return
 	}
 	f.KeepNoBackup()
+	j.stripManaged(f)
+	f.PreferBackup(func(backup *settings.File) {
+		trial := &job{Agent: j.Agent, Target: j.Target, Plan: settings.Blank()} // whose notes are not shown
+		trial.registryOf(backup).add(trial, backup)
+		trial.stripManaged(backup)
+	})
+	if agents.CountHooks(f.Text()) > 0 {
+		j.note("%s still calls safegh's hook, in a way that only you can remove.", f.Path)
+	}
+}
+
+// stripManaged takes out the hook's entries, and what held nothing else.
+func (j *job) stripManaged(f *settings.File) {
+	registry := j.registryOf(f)
+	found := registry.find(j, f)
 	registry.remove(j, f)
 	for _, r := range found {
 		f.DropIfEmpty(r.path[:2])
@@ -211,9 +225,6 @@ func (j *job) removeManaged(f *settings.File) {
 	rest := strings.Join(strings.Fields(f.Text()), "")
 	if slices.Contains([]string{"", "{}", `{"version":1}`}, rest) {
 		f.Delete()
-	}
-	if agents.CountHooks(f.Text()) > 0 {
-		j.note("%s still calls safegh's hook, in a way that only you can remove.", f.Path)
 	}
 }
 

@@ -28,6 +28,21 @@ func (p *Plan) confine(f *File) {
 // KeepNoBackup is for a file that safegh has changed before, and of which no receipt tells.
 func (f *File) KeepNoBackup() { f.noBackup = true }
 
+// PreferBackup plans the backup's text for the file, if only safegh's own edits set the two apart.
+// replay makes those edits again, on a copy of the backup.
+func (f *File) PreferBackup(replay func(backup *File)) {
+	backup := read(f.backupPath, nil)
+	if !backup.existed || backup.err != nil || f.err != nil {
+		return
+	}
+	original := backup.text
+	backup.Path = f.Path // whose ending names the format
+	replay(backup)
+	if backup.err == nil && backup.after() == f.after() {
+		f.text, f.deleted = original, false
+	}
+}
+
 // DropIfEmpty removes the list or object at path if it holds nothing.
 func (f *File) DropIfEmpty(path Path) { f.takeBack(addition{Kind: container, Path: path}) }
 
