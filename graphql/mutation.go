@@ -4,12 +4,12 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 // A Mutation is one field at the root of a mutation operation.
@@ -197,10 +197,8 @@ func (s slot) member(name string, item int) slot {
 }
 
 var (
-	currentID = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,9}_[A-Za-z0-9_-]{4,}=*$`)
-	})
-	legacyID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+:[A-Z][A-Za-z]`) })
+	currentID = lazy.Regexp(`^[A-Z][A-Za-z0-9]{0,9}_[A-Za-z0-9_-]{4,}=*$`)
+	legacyID  = lazy.Regexp(`^\d+:[A-Z][A-Za-z]`)
 )
 
 // idShaped reports whether s has either form of a node ID. Enum values such as

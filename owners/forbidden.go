@@ -3,9 +3,8 @@ package owners
 import (
 	"errors"
 	"net/http"
-	"regexp"
-	"sync"
 
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/login"
 )
 
@@ -19,9 +18,7 @@ type forbiddenError struct {
 func (e *forbiddenError) Error() string { return e.message }
 
 // The header reads "required; url=LINK". A message has the link in a sentence.
-var signOnLink = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https://[^\s"'<>]+/sso\b(?:[^\s"'<>]*[^\s"'<>.,;)])?`)
-})
+var signOnLink = lazy.Regexp(`https://[^\s"'<>]+/sso\b(?:[^\s"'<>]*[^\s"'<>.,;)])?`)
 
 func forbidden(message string, header http.Header) error {
 	link := signOnLink().FindString(header.Get("X-GitHub-SSO") + " " + message)

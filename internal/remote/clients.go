@@ -11,20 +11,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/google/renameio/v2"
 
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/lock"
 	"github.com/safegh/safegh/internal/xdg"
 )
 
 const version = 1
 
-var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + namePattern + `$`) })
+var validName = lazy.Regexp(`^` + namePattern + `$`)
 
 // A Client is one that the broker's user has given a key.
 type Client struct {

@@ -2,13 +2,12 @@ package gate
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/secrets"
 )
@@ -138,7 +137,7 @@ func namesStdin(c *textCase, text write.Text) *decision.Decision {
 }
 
 // A login has no dot, and a team's name only one slash.
-var atFile = lazyPattern(`^@(?:[./~$]\S*|\S+\.[A-Za-z]\w*|[^\s/]+/[^\s/]+/\S+)$`)
+var atFile = lazy.Regexp(`^@(?:[./~$]\S*|\S+\.[A-Za-z]\w*|[^\s/]+/[^\s/]+/\S+)$`)
 
 const notItsText = "a file's name and not its text"
 
@@ -175,7 +174,7 @@ func namesLocalFile(c *textCase, text write.Text) *decision.Decision {
 		c.fileFlag(body)+" sends the file's text. Inside backticks, the name passes.")
 }
 
-var unexpanded = lazyPattern(`^(?:` + strings.Join([]string{
+var unexpanded = lazy.Regexp(`^(?:` + strings.Join([]string{
 	`\$[A-Za-z_][\w:]*`,                  // $BODY, and PowerShell's $env:BODY
 	`\$\{[^\n{}]*\}`,                     // ${BODY}
 	`\$\{[^\n{}]*\{[^\n{}]*\}[^\n{}]*\}`, // ${A:-${B}}, and a workflow's ${{ inputs.body }}
@@ -207,7 +206,7 @@ func isStandIn(_ *textCase, text write.Text) *decision.Decision {
 }
 
 // Code spans and Windows paths, where a backslash is meant.
-var verbatim = lazyPattern("```.*?```|``.*?``|`[^`]*`|\\b[A-Za-z]:(?:\\\\[\\w.$-]{2,})+")
+var verbatim = lazy.Regexp("```.*?```|``.*?``|`[^`]*`|\\b[A-Za-z]:(?:\\\\[\\w.$-]{2,})+")
 
 func hasEscapedBreaks(c *textCase, text write.Text) *decision.Decision {
 	body := strings.TrimSpace(text.Value)
@@ -229,9 +228,4 @@ func hasEscapedBackticks(_ *textCase, text write.Text) *decision.Decision {
 	return decision.Refuse(decision.BadBody,
 		fmt.Sprintf("the %s has a backslash before every backtick, so GitHub would show none of it as code", text.Field),
 		"In single quotes or a quoted heredoc (<<'EOF'), a backtick needs no backslash.")
-}
-
-// lazyPattern compiles on first use, so that start-up does not pay for it.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

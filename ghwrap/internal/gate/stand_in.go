@@ -3,6 +3,8 @@ package gate
 import (
 	"slices"
 	"strings"
+
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 // A longer body is somebody's words.
@@ -19,7 +21,7 @@ var standIns = []string{
 
 const textNoun = `(?:body|text|comment|reply|message|review|response|description|content|issue|pr)`
 
-var standInPhrase = lazyPattern(`^(?:` + strings.Join([]string{
+var standInPhrase = lazy.Regexp(`^(?:` + strings.Join([]string{
 	// "this is a placeholder", "just a test comment"
 	`(?:just |this is )?(?:an? )?(?:placeholder|(?:placeholder|test|dummy|sample|example|temp) ` + textNoun + `)`,
 	// "test 2"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/ghargs"
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/route"
 )
@@ -96,7 +97,7 @@ func (g *Gate) withOwnFlags(refusal *decision.Decision) *decision.Decision {
 }
 
 // A quoted part of a line, an escaped quote, or the start of a command that may write.
-var quotedOrCommand = lazyPattern(`'[^']*'|\\'|\bsafegh (?:pr|api) `)
+var quotedOrCommand = lazy.Regexp(`'[^']*'|\\'|\bsafegh (?:pr|api) `)
 
 // asDryRun gives --dry-run to each command of an offered line.
 func asDryRun(line string) string {

@@ -1,20 +1,17 @@
 package programs
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 const sqlClients = "psql pgcli mysql mariadb mycli sqlite3 duckdb sqlcmd clickhouse clickhouse-client " +
 	"cockroach cqlsh snowsql bq turso wrangler prisma supabase"
 
 // A statement starts a line, or follows a semicolon or the flag whose value it is.
-var destructiveSQL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(?:^|[;=]|-[ce])\s*(?:drop\s+(?:table|database|schema)|truncate)\s`)
-})
+var destructiveSQL = lazy.Regexp(`(?im)(?:^|[;=]|-[ce])\s*(?:drop\s+(?:table|database|schema)|truncate)\s`)
 
 // DropsData reports whether cmd drops or empties a table or a database.
 func DropsData(cmd *shell.Command) bool {

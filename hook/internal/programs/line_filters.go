@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 // A LineFilter is a command of which it is known exactly which lines it picks. A [Search] only guesses.
@@ -87,13 +87,9 @@ func searchFilter(cmd *shell.Command) (f LineFilter) {
 
 var (
 	// As in /^PORT=/p and s/^PORT=//p.
-	sedScript = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:/(?P<pattern>[^/]+)/|s/(?P<pattern>[^/]+)/[^/]*/)p$`)
-	})
+	sedScript = lazy.Regexp(`^(?:/(?P<pattern>[^/]+)/|s/(?P<pattern>[^/]+)/[^/]*/)p$`)
 	// As in /^PORT=/ {print $2}.
-	awkScript = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*/(?P<pattern>[^/]+)/\s*(?:\{[^{}]*\})?\s*$`)
-	})
+	awkScript = lazy.Regexp(`^\s*/(?P<pattern>[^/]+)/\s*(?:\{[^{}]*\})?\s*$`)
 )
 
 func sedFilter(cmd *shell.Command) LineFilter {

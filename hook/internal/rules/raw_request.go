@@ -3,13 +3,12 @@ package rules
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/printable"
 )
 
@@ -59,13 +58,9 @@ func toAPI(cmd *shell.Command, r programs.Request) []shell.Edit {
 }
 
 var (
-	ghsOwnToken = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`gh auth token|\$\{?(?:GH|GITHUB)_TOKEN\b`)
-	})
+	ghsOwnToken = lazy.Regexp(`gh auth token|\$\{?(?:GH|GITHUB)_TOKEN\b`)
 	// A variable that is the whole token, after a scheme or a user's name.
-	tokenVariable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^|[ :])["']*\$\{?(?P<name>\w+)\}?["']*$`)
-	})
+	tokenVariable = lazy.Regexp(`(?:^|[ :])["']*\$\{?(?P<name>\w+)\}?["']*$`)
 )
 
 // apiLogin returns what goes before `safegh api` for it to write as whoever cmd would, and false if nothing can.

@@ -2,14 +2,13 @@ package rules
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
 	"github.com/safegh/safegh/internal/decision"
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/secrets"
@@ -58,10 +57,8 @@ func valueFor(cmd *shell.Command, name string) string {
 	return os.Getenv(name)
 }
 
-var quotedSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?(?P<name>\w+)[ \t]*=[ \t]*` +
-		`(?P<quoted>"(?:[^"\\]|\\(?s:.))*"|'[^']*')`)
-})
+var quotedSetting = lazy.Regexp(`(?m)^[ \t]*(?:export[ \t]+)?(?P<name>\w+)[ \t]*=[ \t]*` +
+	`(?P<quoted>"(?:[^"\\]|\\(?s:.))*"|'[^']*')`)
 
 // longSecretsInFile returns those of a .env file, where a value spans lines between quotes.
 func longSecretsInFile(path string) (all []longSecret) {

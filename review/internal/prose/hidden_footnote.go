@@ -1,17 +1,15 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
+
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 // footnotePattern matches "[^1]", which is a footnote's definition if it opens a line and a colon follows.
-var footnotePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[\^(?P<label>[^\s\[\]]+)\]`)
-})
+var footnotePattern = lazy.Regexp(`\[\^(?P<label>[^\s\[\]]+)\]`)
 
 // cutFootnotes cuts the footnotes that nothing refers to. To the parser they are lines of a paragraph.
 func (c *cutter) cutFootnotes() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/repo"
 )
 
@@ -22,7 +23,7 @@ type Closing struct {
 	Phrase string
 }
 
-var closing = lazyPattern(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]*|[ \t]+|[ \t]*\r?\n[ \t]*)(?:` +
+var closing = lazy.Regexp(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)(?::[ \t]*|[ \t]+|[ \t]*\r?\n[ \t]*)(?:` +
 	`(?:(?P<repo>[\w-]+/[\w.-]+)?#|GH-)|` +
 	`https?://(?:www\.)?(?P<host>[\w.:-]+)/(?P<linked>[\w-]+/[\w.-]+)/(?:issues|pull)/` +
 	`)(?P<number>\d+)\b`)
@@ -64,11 +65,11 @@ const (
 )
 
 var (
-	negation = lazyPattern(`(?i)\b(?:(?:` + negator + `)(?:[ ,(-]+(?:` + linkingWord + `)\)?)*[ ,-]+|(?:no|non)[ -])$`)
+	negation = lazy.Regexp(`(?i)\b(?:(?:` + negator + `)(?:[ ,(-]+(?:` + linkingWord + `)\)?)*[ ,-]+|(?:no|non)[ -])$`)
 	// These stress the keyword, as in "not only fixes #5", or end a clause of their own, as in "or not, fixes #5".
-	noNegation = lazyPattern(`(?i)^not (?:it|this|that|these|the)\b|\bnot (?:only|merely|simply)\b|^[^,]*,[^,]*$| -`)
+	noNegation = lazy.Regexp(`(?i)^not (?:it|this|that|these|the)\b|\bnot (?:only|merely|simply)\b|^[^,]*,[^,]*$| -`)
 	// A line that starts with a capital is a sentence of its own, as below "Breaking change: no".
-	sentenceBreak = lazyPattern(`\n\s*\n|\n[ \t]*[A-Z>#-]`)
+	sentenceBreak = lazy.Regexp(`\n\s*\n|\n[ \t]*[A-Z>#-]`)
 )
 
 // negationOf returns the end of before, from the word on that negates keyword, or "".
@@ -86,4 +87,4 @@ func negationOf(before, keyword string) string {
 	return found
 }
 
-var blanks = lazyPattern(`[\s\x{a0}]+`)
+var blanks = lazy.Regexp(`[\s\x{a0}]+`)

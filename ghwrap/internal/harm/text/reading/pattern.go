@@ -3,13 +3,7 @@ package reading
 import (
 	"iter"
 	"regexp"
-	"sync"
 )
-
-// lazyPattern compiles on first use, so that start-up does not pay for it.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // A match is one place where a pattern fits a text.
 type match struct {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 // A Repository is one that a text may name.
@@ -17,8 +19,8 @@ type Repository struct {
 
 var (
 	// A run of segments, with the colon of git@HOST:OWNER/REPO and of a port.
-	slashed      = lazyPattern(`(?P<path>[a-z0-9][\w.-]*(?::[\w.-]+)?(?:/[\w.-]+)+)(?P<part>#\d|@[0-9a-f]{7})?`)
-	possibleName = lazyPattern(`^[a-z0-9][\w-]{0,38}/[\w.-]{1,100}$`)
+	slashed      = lazy.Regexp(`(?P<path>[a-z0-9][\w.-]*(?::[\w.-]+)?(?:/[\w.-]+)+)(?P<part>#\d|@[0-9a-f]{7})?`)
+	possibleName = lazy.Regexp(`^[a-z0-9][\w-]{0,38}/[\w.-]{1,100}$`)
 )
 
 // Repositories returns the repositories on host that a text may name, each once, and the sure ones first.
@@ -74,7 +76,7 @@ func belowHost(address, host string) (rest string, linked bool) {
 }
 
 // The homes that images and hosted runners give to everyone. So are those at the top, such as /root.
-var sharedHome = lazyPattern(`^(?:/github/home|/var/root|/(?:home|Users)/` +
+var sharedHome = lazy.Regexp(`^(?:/github/home|/var/root|/(?:home|Users)/` +
 	`(?:runner|circleci|jenkins|node|vscode|codespace|gitpod|coder|ubuntu|ec2-user|vagrant|user|agent|sandbox|app))$`)
 
 // HoldsHome reports whether a text holds the home folder, or a path below it.

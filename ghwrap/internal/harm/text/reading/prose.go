@@ -13,6 +13,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
+
+	"github.com/safegh/safegh/internal/lazy"
 )
 
 // Prose is the part of a text in which GitHub looks for mentions and closing keywords.
@@ -102,7 +104,7 @@ func (p *page) leave(node ast.Node) {
 	}
 }
 
-var webAddress = lazyPattern(`(?i)\b(?:https?://|www\.)[^\s<` + gap + `]+`)
+var webAddress = lazy.Regexp(`(?i)\b(?:https?://|www\.)[^\s<` + gap + `]+`)
 
 func (p *page) addLink(address string) {
 	if webAddress().FindString(address) == address {
@@ -112,7 +114,7 @@ func (p *page) addLink(address string) {
 }
 
 var (
-	htmlTag      = lazyPattern(`(?is)<!--.*?(?:-->|$)|<(?P<closing>/?)(?P<name>[a-z][a-z0-9]*)[^<>]*>`)
+	htmlTag      = lazy.Regexp(`(?is)<!--.*?(?:-->|$)|<(?P<closing>/?)(?P<name>[a-z][a-z0-9]*)[^<>]*>`)
 	verbatimTags = []string{"a", "code", "pre", "tt"}
 	stylingTags  = []string{"b", "i", "em", "strong", "s", "del", "ins", "sub", "sup", "span"}
 )
