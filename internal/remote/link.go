@@ -64,7 +64,7 @@ func (l Link) Dial(ctx context.Context) (net.Conn, error) {
 		return nil, err
 	}
 	_ = conn.SetDeadline(time.Time{})
-	return withReadAhead(conn, answer), nil
+	return socket.WithReadAhead(conn, answer), nil
 }
 
 func (l Link) verify(state tls.ConnectionState) error {

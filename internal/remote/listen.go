@@ -126,7 +126,7 @@ func (l *listener) greet(raw net.Conn) *admitted {
 	if _, err := io.WriteString(secure, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
 		return nil
 	}
-	conn := withReadAhead(secure, header)
+	var conn net.Conn = socket.WithReadAhead(secure, header)
 	if inner != nil {
 		conn = tls.Server(conn, inner)
 	}

@@ -12,10 +12,12 @@ import (
 	"strings"
 
 	"golang.org/x/net/proxy"
+
+	"github.com/safegh/safegh/internal/socket"
 )
 
 // dial connects to address as this process's own HTTPS requests would: through its proxy, if it has one.
-func dial(ctx context.Context, address string) (*readAhead, error) {
+func dial(ctx context.Context, address string) (*socket.ReadAhead, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	via, err := http.ProxyFromEnvironment(&http.Request{URL: &url.URL{Scheme: "https", Host: address}})
@@ -36,10 +38,10 @@ func dial(ctx context.Context, address string) (*readAhead, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &readAhead{Conn: conn, reader: conn}, nil
+	return &socket.ReadAhead{Conn: conn, Reader: conn}, nil
 }
 
-func connectThrough(ctx context.Context, via *url.URL, address string) (*readAhead, error) {
+func connectThrough(ctx context.Context, via *url.URL, address string) (*socket.ReadAhead, error) {
 	var dialer proxy.ContextDialer = new(net.Dialer)
 	port := "80"
 	if via.Scheme == "https" {
@@ -61,7 +63,7 @@ func connectThrough(ctx context.Context, via *url.URL, address string) (*readAhe
 		_ = conn.Close()
 		return nil, fmt.Errorf("the proxy %s: %w", via.Host, err)
 	}
-	return withReadAhead(conn, answer), nil
+	return socket.WithReadAhead(conn, answer), nil
 }
 
 func handshake(req *http.Request, conn net.Conn, answer *bufio.Reader) error {

@@ -14,6 +14,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/safegh/safegh/internal/socket"
 )
 
 // How long a client may take over a request's header, and a host to accept a connection.
@@ -132,8 +134,8 @@ func pass(w http.ResponseWriter, req *http.Request) {
 }
 
 // carry copies one direction of a connection, and then passes its end on.
-func carry(to, from *readAhead) {
-	_, err := io.Copy(to.Conn, from.reader)
+func carry(to, from *socket.ReadAhead) {
+	_, err := io.Copy(to.Conn, from.Reader)
 	if half, ok := to.Conn.(interface{ CloseWrite() error }); ok && err == nil {
 		_ = half.CloseWrite()
 		return
@@ -142,7 +144,7 @@ func carry(to, from *readAhead) {
 }
 
 // accept answers a CONNECT, and takes its connection over.
-func accept(w http.ResponseWriter) (*readAhead, error) {
+func accept(w http.ResponseWriter) (*socket.ReadAhead, error) {
 	conn, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return nil, err
@@ -150,5 +152,5 @@ func accept(w http.ResponseWriter) (*readAhead, error) {
 	if _, err := io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	return withReadAhead(conn, buffered.Reader), nil
+	return socket.WithReadAhead(conn, buffered.Reader), nil
 }

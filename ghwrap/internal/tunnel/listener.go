@@ -1,25 +1,9 @@
 package tunnel
 
 import (
-	"bufio"
-	"bytes"
-	"io"
 	"net"
 	"sync"
 )
-
-// A readAhead is a connection of which a little was read along with a header.
-type readAhead struct {
-	net.Conn
-	reader io.Reader
-}
-
-func withReadAhead(conn net.Conn, buffer *bufio.Reader) *readAhead {
-	ahead, _ := buffer.Peek(buffer.Buffered()) // it has that much
-	return &readAhead{Conn: conn, reader: io.MultiReader(bytes.NewReader(ahead), conn)}
-}
-
-func (c *readAhead) Read(p []byte) (int, error) { return c.reader.Read(p) }
 
 // A handedListener accepts the connections that it is handed.
 type handedListener struct {

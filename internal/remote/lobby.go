@@ -1,31 +1,10 @@
 package remote
 
 import (
-	"bufio"
-	"bytes"
-	"io"
 	"net"
 	"slices"
 	"sync"
 )
-
-// A readAhead is a connection of which a little was read along with a header.
-type readAhead struct {
-	net.Conn
-	ahead *bytes.Reader
-}
-
-func withReadAhead(conn net.Conn, buffer *bufio.Reader) net.Conn {
-	ahead, _ := buffer.Peek(buffer.Buffered()) // it has that much
-	return readAhead{Conn: conn, ahead: bytes.NewReader(ahead)}
-}
-
-func (c readAhead) Read(p []byte) (int, error) {
-	if n, err := c.ahead.Read(p); err != io.EOF {
-		return n, err
-	}
-	return c.Conn.Read(p)
-}
 
 const maxWaiting = 512
 
