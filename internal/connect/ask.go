@@ -45,17 +45,17 @@ func (q Question) askAt(ctx context.Context, socket, root string, answer any) er
 	req.Close = true
 	resp, err := login.SocketTransport(socket).RoundTrip(req)
 	if err != nil {
-		return fmt.Errorf("no broker answers at %s: %w", Place(socket), err)
+		return fmt.Errorf("no broker answers at %s: %w", place(socket), err)
 	}
 	defer resp.Body.Close()
 	if err := json.NewDecoder(resp.Body).Decode(answer); err != nil {
-		return fmt.Errorf("no broker answers at %s: the answer cannot be read: %w", Place(socket), err)
+		return fmt.Errorf("no broker answers at %s: the answer cannot be read: %w", place(socket), err)
 	}
 	return nil
 }
 
-// Place says where the broker is that this user reaches by socket.
-func Place(socket string) string {
+// place says where the broker is that this user reaches by socket.
+func place(socket string) string {
 	if link, ok := remote.Behind(xdg.ConfigDir(), socket); ok {
 		return link.Address
 	}

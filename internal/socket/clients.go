@@ -55,7 +55,7 @@ func (l admitting) Accept() (net.Conn, error) {
 
 func identify(conn net.Conn) (id Identity, err error) {
 	if named, ok := conn.(Named); ok {
-		return Identity{UID: UnknownPeer, Name: named.Name()}, nil
+		return Identity{UID: unknownPeer, Name: named.Name()}, nil
 	}
 	raw, err := conn.(*net.UnixConn).SyscallConn()
 	if err != nil {

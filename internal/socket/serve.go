@@ -27,8 +27,8 @@ const (
 
 type peerKey struct{}
 
-// UnknownPeer stands for the uid of a client that did not come through a unix socket.
-const UnknownPeer = -1
+// unknownPeer stands for the uid of a client that did not come through a unix socket.
+const unknownPeer = -1
 
 // An Identity tells one client from another: by its uid on a unix socket, and by its name on a network.
 type Identity struct {
@@ -52,7 +52,7 @@ func Peer(req *http.Request) Identity {
 	if c, ok := req.Context().Value(peerKey{}).(*client); ok {
 		return c.id
 	}
-	return Identity{UID: UnknownPeer}
+	return Identity{UID: unknownPeer}
 }
 
 // TooLarge answers a request whose body is past the limit.

@@ -44,7 +44,7 @@ func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool
 		inSession := r.Session == "" || r.Session == e.Session
 		switch {
 		case !isNamed || !inSession || e.Time.Before(r.Since):
-		case r.OwnOnly && !r.Owns(e):
+		case r.OwnOnly && !r.owns(e):
 			others = append(others, e.ID)
 		default:
 			picked = append(picked, e)
@@ -56,7 +56,7 @@ func (r Request) Select(entries []journal.Entry, isOpen func(journal.Entry) bool
 func (r Request) last(entries []journal.Entry, isOpen func(journal.Entry) bool) []journal.Entry {
 	at := slices.IndexFunc(entries, func(e journal.Entry) bool {
 		isCandidate := e.Undoes == "" && e.Time.After(r.NewerThan)
-		counts := r.Anyones || r.Owns(e)
+		counts := r.Anyones || r.owns(e)
 		return isCandidate && counts && isOpen(e)
 	})
 	if at < 0 {
@@ -65,9 +65,9 @@ func (r Request) last(entries []journal.Entry, isOpen func(journal.Entry) bool) 
 	return entries[at : at+1]
 }
 
-// Owns reports whether an entry is the caller's. A caller that names
+// owns reports whether an entry is the caller's. A caller that names
 // no session is told from its like by its agent, and under OwnOnly by its folder too.
-func (r Request) Owns(e journal.Entry) bool {
+func (r Request) owns(e journal.Entry) bool {
 	if r.Caller.Session != "" || e.Session != "" {
 		return e.Session == r.Caller.Session
 	}

@@ -95,7 +95,7 @@ func (g *Gate) letThrough(ctx context.Context, record *Record) {
 		return
 	}
 	record.claims = append(record.claims, func(settled *Record) {
-		answer := settled.Answer()
+		answer := settled.inboxAnswer()
 		if settled.Outcome == journal.Refused || settled.Outcome == "" { // it never left
 			answer = inbox.Answer{Status: inbox.Waiting}
 		}

@@ -33,9 +33,6 @@ type Check struct {
 	advise func(context.Context, *inquiry) []decision.Way
 }
 
-// Standard returns the gate's checks in their order. A door's own come before all but the first.
-func Standard(own ...Check) []Check { return StandardWith(NoLiteralIDs, own...) }
-
 // An IDChecks says how a door has the IDs in a write judged.
 type IDChecks struct{ spelling, seen Check }
 
@@ -58,7 +55,8 @@ func mustBeSeen(counts func(write.ID) bool) Check {
 	return Check{Rule: unseenID, learn: learn, advise: idWays}
 }
 
-// StandardWith is [Standard] with the door's choice of checks on IDs.
+// StandardWith returns the gate's checks in their order, with the door's choice of checks on IDs.
+// A door's own come before all but the first.
 func StandardWith(ids IDChecks, own ...Check) []Check {
 	return slices.Concat([]Check{{Rule: badRequest}}, own, []Check{
 		ids.spelling,
@@ -182,21 +180,4 @@ func (g *Gate) Enforce(ctx context.Context, target repo.Name, found *decision.De
 		g.journalWarnings(ctx, record.Warnings)
 	}
 	return record
-}
-
-// Screen returns the refusal that a comment with this body would meet for its text, or nil.
-// It lets a command that makes many writes look ahead. Each write is still checked when it is sent.
-func (g *Gate) Screen(body, token string) *decision.Decision {
-	texts := []write.Text{{Field: "body", Value: body, Form: write.Message}}
-	c := &Case{Write: &write.Write{Texts: texts}, Caller: g.config.Caller, Token: token}
-	if len(badBody(c)) == 0 {
-		return nil // without reading the policy
-	}
-	record := &Record{}
-	if c.Scope, record.Refusal = g.config.Scope(); record.Refusal == nil {
-		if refusal := record.weigh(c.Scope.Policy, badBody(c)); refusal != nil {
-			refusal.Verdict = c.Scope.Policy.Verdict(decision.BadBody, c.Scope.Origin)
-		}
-	}
-	return record.Refusal
 }

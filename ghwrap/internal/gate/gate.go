@@ -11,7 +11,6 @@ import (
 	"errors"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/safegh/safegh/ghwrap/internal/write"
 	"github.com/safegh/safegh/internal/decision"
@@ -198,15 +197,4 @@ func (g *Gate) resolver(site login.Site, authorization string) *owners.Resolver 
 		g.resolvers[key] = owners.NewResolver(site, site.Client(authorization, g.config.Lookups))
 	}
 	return g.resolvers[key]
-}
-
-// A Store is where a gate keeps its journal and the IDs that it has seen.
-type Store interface {
-	Append(ctx context.Context, e *journal.Entry) error
-	// See notes that site has returned ids. A failure shows in Unseen.
-	See(site login.Site, ids []string, now time.Time)
-	// Unseen returns those of ids that site has not returned lately.
-	Unseen(site login.Site, ids []string, now time.Time) ([]string, error)
-	// Mend says how to bring a store back that has failed with err.
-	Mend(err error) string
 }

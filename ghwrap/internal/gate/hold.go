@@ -178,14 +178,14 @@ func (g *Gate) overtake(ctx context.Context, record *Record) {
 		hasLeft = hasLeft || settled.Outcome == journal.Sent || settled.Outcome == journal.Unknown
 		answer := inbox.Answer{Status: inbox.Waiting}
 		if hasLeft {
-			answer = settled.Answer()
+			answer = settled.inboxAnswer()
 		}
 		_ = inbox.Move(context.WithoutCancel(ctx), id, inbox.Sending, answer) // or else its outcome is unknown
 	})
 }
 
-// Answer words what became of a write that was let through, for its item in the inbox.
-func (r *Record) Answer() inbox.Answer {
+// inboxAnswer words what became of a write that was let through, for its item in the inbox.
+func (r *Record) inboxAnswer() inbox.Answer {
 	answer := inbox.Answer{Status: inbox.Failed, Detail: r.Detail, URL: r.URL}
 	switch r.Outcome {
 	case journal.Sent:

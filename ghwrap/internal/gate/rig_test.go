@@ -57,7 +57,10 @@ type rig struct {
 func newRig(upstream http.RoundTripper, scope func() (owners.Scope, *decision.Decision)) *rig {
 	g := &rig{upstream: upstream}
 	current := transport(func(req *http.Request) (*http.Response, error) { return g.upstream.RoundTrip(req) })
-	g.Gate = New(Config{Checks: Standard(), Scope: scope, Store: new(StateFolder), Upstream: Direct{current}, Lookups: current, Created: new(Recent)})
+	g.Gate = New(Config{
+		Checks: StandardWith(NoLiteralIDs), Scope: scope, Store: new(StateFolder),
+		Upstream: Direct{current}, Lookups: current, Created: new(Recent),
+	})
 	return g
 }
 

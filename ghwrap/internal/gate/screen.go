@@ -8,6 +8,23 @@ import (
 	"github.com/safegh/safegh/owners"
 )
 
+// Screen returns the refusal that a comment with this body would meet for its text, or nil.
+// It lets a command that makes many writes look ahead. Each write is still checked when it is sent.
+func (g *Gate) Screen(body, token string) *decision.Decision {
+	texts := []write.Text{{Field: "body", Value: body, Form: write.Message}}
+	c := &Case{Write: &write.Write{Texts: texts}, Caller: g.config.Caller, Token: token}
+	if len(badBody(c)) == 0 {
+		return nil // without reading the policy
+	}
+	record := &Record{}
+	if c.Scope, record.Refusal = g.config.Scope(); record.Refusal == nil {
+		if refusal := record.weigh(c.Scope.Policy, badBody(c)); refusal != nil {
+			refusal.Verdict = c.Scope.Policy.Verdict(decision.BadBody, c.Scope.Origin)
+		}
+	}
+	return record.Refusal
+}
+
 // ScreenEach returns the first of a write's actions that one of checks would refuse, and why. It lets a
 // command that will send them one by one look ahead, with one lookup, or none if the checks ask nothing.
 func (g *Gate) ScreenEach(

@@ -14,6 +14,17 @@ import (
 	"github.com/safegh/safegh/internal/xdg"
 )
 
+// A Store is where a gate keeps its journal and the IDs that it has seen.
+type Store interface {
+	Append(ctx context.Context, e *journal.Entry) error
+	// See notes that site has returned ids. A failure shows in Unseen.
+	See(site login.Site, ids []string, now time.Time)
+	// Unseen returns those of ids that site has not returned lately.
+	Unseen(site login.Site, ids []string, now time.Time) ([]string, error)
+	// Mend says how to bring a store back that has failed with err.
+	Mend(err error) string
+}
+
 // A StateFolder is the [Store] in the user's state folder. Its zero value is ready.
 type StateFolder struct {
 	mu       sync.Mutex

@@ -145,8 +145,8 @@ func (a Agent) Present() bool {
 	})
 }
 
-// HasProjects reports whether the agent reads hooks from a project.
-func (a Agent) HasProjects() bool { return len(a.ProjectFiles) > 0 }
+// hasProjects reports whether the agent reads hooks from a project.
+func (a Agent) hasProjects() bool { return len(a.ProjectFiles) > 0 }
 
 // Install adds the hook and the allow rules to plan. It returns what the user must still do or know.
 func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
@@ -154,7 +154,7 @@ func (a Agent) Install(plan *settings.Plan, t Target) (notes []string) {
 	if t.Project && !t.NoRulebook && a.setup.showRulebook != nil {
 		a.setup.showRulebook(j)
 	}
-	if t.Project && !a.HasProjects() {
+	if t.Project && !a.hasProjects() {
 		j.note("It reads no hooks from a project. This covers all its sessions: safegh install %s", a.Name)
 		return j.notes
 	}

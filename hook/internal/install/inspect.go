@@ -46,7 +46,7 @@ func (a Agent) Installations(t Target) []Installation {
 		targets = append(targets, managed)
 	}
 	targets = append(targets, user)
-	if t.Checkout != "" && a.HasProjects() {
+	if t.Checkout != "" && a.hasProjects() {
 		targets = append(targets, project)
 	}
 	var installations []Installation

@@ -107,7 +107,7 @@ func Uninstall(ctx context.Context, opts Options) ([]Report, error) {
 	}
 	var parts []part
 	for _, a := range chosen {
-		if !opts.Project || a.HasProjects() {
+		if !opts.Project || a.hasProjects() {
 			parts = append(parts, part{a.Title(), a.Name, a.Uninstall})
 		}
 	}

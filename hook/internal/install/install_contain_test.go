@@ -96,7 +96,7 @@ func TestContainCases(t *testing.T) {
 	hide := "mkdir .claude; echo '" + prefixSetting("/opt/log") + "' >.claude/settings.local.json; "
 	for _, c := range []struct {
 		name, line string
-		says       []string // see expectText
+		says       []string // see scenario.ExpectText
 	}{
 		{"the mechanism", "safegh doctor", scenario.Says("exit 0", "safegh-run uses an rlimit", "caps neither memory nor root", "!--contain")},
 		{"not asked for", "safegh install claude; safegh doctor", scenario.Says("exit 0", "do not run in safegh-run", "safegh install --contain")},

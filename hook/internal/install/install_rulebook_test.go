@@ -19,7 +19,7 @@ func checkoutFile(m *scenario.Machine, name string) string {
 func TestRulebookIsWrittenOnceAndTakenBack(t *testing.T) {
 	t.Parallel()
 	const block, skill, claudeSkill = "## Working with safegh", ".agents/skills/fact-check/SKILL.md", ".claude/skills/fact-check/SKILL.md"
-	type files map[string][]string // see expectText
+	type files map[string][]string // see scenario.ExpectText
 	for _, c := range []struct {
 		name, before, agent string
 		holds               files
@@ -96,7 +96,7 @@ func TestRulebookCases(t *testing.T) {
 	const install, doctor = "safegh install --project >~/out; ", "; safegh doctor"
 	for _, c := range []struct {
 		name, line string
-		says       []string // see expectText
+		says       []string // see scenario.ExpectText
 	}{
 		{"no agent", "safegh install --project", scenario.Says("exit 0", "AGENTS.md", "No hook is registered")},
 		{"not for the user", "safegh install claude && [ ! -e AGENTS.md ]", scenario.Says("exit 0", "!AGENTS.md")},

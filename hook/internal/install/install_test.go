@@ -208,7 +208,7 @@ func TestInstallCases(t *testing.T) {
 	hooks := func(group string) string { return `{"hooks":{"PreToolUse":[` + group + `]}}` }
 	for _, c := range []struct {
 		name, file, text, line string
-		says, holds            []string // see expectText
+		says, holds            []string // see scenario.ExpectText
 	}{
 		{name: "no agent", line: "safegh install", says: scenario.Says("exit 1", "no coding agent was found")},
 		{name: "found on PATH", line: "ln -s sh ~/bin/gemini && safegh install", says: scenario.Says("exit 0", "Gemini CLI", "!Codex")},

@@ -19,7 +19,7 @@ func TestRulesForGhHoldForSafegh(t *testing.T) {
 	for _, c := range []struct {
 		name, file, text string
 		result           string   // if it is not file
-		says, holds      []string // see expectText
+		says, holds      []string // see scenario.ExpectText
 	}{
 		{name: "Claude Code", file: claude, text: `{"permissions":{"deny":["Bash(gh repo delete *)","Bash(ghc *)","Read(gh)"],"ask":["Bash(gh:*)"]}}`,
 			says:  scenario.Says(told + ": Bash(safegh repo delete *)"),

@@ -34,7 +34,7 @@ func (j *job) file(user, project string) *settings.File {
 	return j.userFile(user)
 }
 
-// layers returns files of the user's and of the checkout's, named as in userFiles and projectFiles.
+// layers returns files of the user's and of the checkout's, named as in UserFiles and ProjectFiles.
 func (j *job) layers(user, project []string) []*settings.File {
 	var files []*settings.File
 	for _, name := range user {

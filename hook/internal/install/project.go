@@ -26,7 +26,7 @@ func (j *job) hookLine(eventName string, args ...string) string {
 func hasPortableHook(t Target, among ...Agent) bool {
 	return slices.ContainsFunc(among, func(a Agent) bool {
 		j := &job{Agent: a, Target: t, Plan: new(settings.Plan)}
-		return t.Checkout != "" && a.HasProjects() && isPortable(j.layers(nil, a.ProjectFiles)[0])
+		return t.Checkout != "" && a.hasProjects() && isPortable(j.layers(nil, a.ProjectFiles)[0])
 	})
 }
 
@@ -41,7 +41,7 @@ func unnamedAgents(t Target) (chosen []Agent, notes []string) {
 		case isSetUp && inProject(a, t):
 			chosen = append(chosen, a)
 		case !a.Present():
-		case isSetUp && a.HasProjects():
+		case isSetUp && a.hasProjects():
 			notes = append(notes, "This checkout does not register the hook with "+a.Title()+
 				". This adds it: safegh install --project "+a.Name)
 		default:

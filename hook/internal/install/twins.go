@@ -175,7 +175,7 @@ func (a Agent) MissingTwins(t Target) []Twin {
 		t.Project = project
 		j := &job{Agent: a, Target: t, Plan: new(settings.Plan)}
 		if project {
-			if t.Checkout == "" || !a.HasProjects() {
+			if t.Checkout == "" || !a.hasProjects() {
 				return nil
 			}
 			a.setup.registry.add(j, j.hookFile())

@@ -28,8 +28,8 @@ const (
 	blockEnd = "\n\n"
 )
 
-// MaxMarkdown is the size of the longest text that is rendered, in bytes. GitHub takes no longer comment.
-const MaxMarkdown = 256 << 10
+// maxMarkdown is the size of the longest text that is rendered, in bytes. GitHub takes no longer comment.
+const maxMarkdown = 256 << 10
 
 // maxOpeners is how many backticks and opening brackets it may have, since the parser searches anew from each.
 const maxOpeners = 10_000
@@ -38,8 +38,8 @@ var markdownParser = sync.OnceValue(func() parser.Parser { return parser.New() }
 
 // Render returns the prose of Markdown. A link stands as its address, since GitHub reads nothing in its label.
 func Render(markdown string) (Prose, error) {
-	if len(markdown) > MaxMarkdown {
-		return "", fmt.Errorf("it is longer than %d KiB", MaxMarkdown>>10)
+	if len(markdown) > maxMarkdown {
+		return "", fmt.Errorf("it is longer than %d KiB", maxMarkdown>>10)
 	}
 	if strings.Count(markdown, "`")+strings.Count(markdown, "[") > maxOpeners {
 		return "", fmt.Errorf("it has more than %d backticks and brackets", maxOpeners)

@@ -129,7 +129,7 @@ func TestHoldsHome(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for mark, limit := range map[string]int{"a": MaxMarkdown, "`": maxOpeners, "[": maxOpeners} {
+	for mark, limit := range map[string]int{"a": maxMarkdown, "`": maxOpeners, "[": maxOpeners} {
 		render(t, strings.Repeat(mark, limit))
 		if _, err := Render(strings.Repeat(mark, limit+1)); err == nil {
 			t.Errorf("more than %d of %q were rendered", limit, mark)
