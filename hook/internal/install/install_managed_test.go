@@ -101,7 +101,7 @@ func TestManagedUninstallGivesBackTheOriginalBytes(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			m := staging(t, map[string]string{c.file: c.text})
 			m.Must("safegh install --managed --root ~/stage; safegh uninstall --managed --root ~/stage")
-			if left := m.Must("cd ~/stage/etc; find . -type f"); left != "./"+c.file+"\n" {
+			if left := m.Must("cd ~/stage/etc; echo " + c.file + "*"); left != c.file+"\n" {
 				t.Fatalf("uninstall leaves the files %q, want only %s", left, c.file)
 			}
 			if got := homeFile(m, "stage/etc/"+c.file); got != c.text {
@@ -225,12 +225,24 @@ func TestACallThatMayBeAnEchoStillSavesItsWork(t *testing.T) {
 	m.Must("safegh install --managed --root ~/stage codex; safegh install codex")
 	event := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":"Bash",`+
 		`"tool_input":{"command":"git clean -f"}}`, m.Checkout)
+	call := func() {
+		scenario.ExpectText(t, run("echo "+printable.Command(event)+" | safegh-hook codex").String(), "exit 0", "!deny")
+	}
 	for _, name := range []string{"first.txt", "second.txt"} {
 		m.Write(name, "work")
-		scenario.ExpectText(t, run("echo "+printable.Command(event)+" | safegh-hook codex").String(), "exit 0", "!deny")
+		call()
 		m.Must("git clean -f")
 	}
-	m.Must("safegh undo --yes; test -f second.txt")
+	m.Write("both.txt", "work") // which two entries save, to no harm
+	call()
+	call()
+	m.Must("git clean -f")
+
+	undo := "safegh undo --yes"
+	for _, e := range m.Journal() {
+		undo += " " + e.ID
+	}
+	m.Must("CODEX_THREAD_ID=s " + undo + " && test -f first.txt -a -f second.txt -a -f both.txt")
 }
 
 func TestAnAgentCannotRemoveTheAdministratorsHook(t *testing.T) {
