@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/realpath"
 )
 
@@ -40,9 +41,9 @@ func ScriptInputs(cmd *shell.Command) (files []string, inPlace bool) {
 // command, the flags that take two words, and -e, which here takes none.
 func filterWords(words []shell.Word) (kept []shell.Word) {
 	for i := 0; i < len(words); i++ {
-		if text := words[i].Text; oneOf(text, "--arg --argjson --slurpfile --rawfile") {
+		if text := words[i].Text; wordlist.OneOf(text, "--arg --argjson --slurpfile --rawfile") {
 			i += 2
-		} else if !oneOf(text, "e ea eval eval-all -e") {
+		} else if !wordlist.OneOf(text, "e ea eval eval-all -e") {
 			kept = append(kept, words[i])
 		}
 	}
@@ -73,15 +74,15 @@ func readTar(cmd *shell.Command) shell.Args {
 // CodeWords returns a command's arguments, less those that are plainly data: messages, patterns and scripts.
 func CodeWords(cmd *shell.Command) []string {
 	searchesGitHub := IsGh(cmd) && strings.HasPrefix(GhCommand(cmd), "search ")
-	if cmd.Wraps || oneOf(cmd.Name, "echo printf pgrep pkill") || searchesGitHub {
+	if cmd.Wraps || wordlist.OneOf(cmd.Name, "echo printf pgrep pkill") || searchesGitHub {
 		return nil
 	}
-	if oneOf(cmd.Name, Searchers) || oneOf(cmd.Name, Scripters) {
+	if wordlist.OneOf(cmd.Name, Searchers) || wordlist.OneOf(cmd.Name, Scripters) {
 		files, _ := ScriptInputs(cmd)
 		return files
 	}
 	takeText := "--message --body --title --match --subject --notes --grep --search"
-	if oneOf(cmd.Name, "[ test find") {
+	if wordlist.OneOf(cmd.Name, "[ test find") {
 		takeText += " = == != -name -iname -path"
 	}
 	if g, isGit := ReadGit(cmd); isGit && g.Command == "grep" {
@@ -95,7 +96,7 @@ func CodeWords(cmd *shell.Command) []string {
 		if len(flag) > 2 && flag[0] == '-' && flag[1] != '-' { // -Stext
 			flag = flag[:2]
 		}
-		if !oneOf(flag, takeText) && (i == 0 || !oneOf(cmd.Args[i-1].Text, takeText)) {
+		if !wordlist.OneOf(flag, takeText) && (i == 0 || !wordlist.OneOf(cmd.Args[i-1].Text, takeText)) {
 			words = append(words, word.Text)
 		}
 	}
@@ -106,14 +107,15 @@ func CodeWords(cmd *shell.Command) []string {
 // word counts only for a program that takes files: "make db" has nothing to do with the folder db.
 func NamedPaths(cmd *shell.Command) (names []string) {
 	const others = "ls cd pushd find stat file du tree wc cp rsync scp tar zip unzip dd source . sqlite3"
-	takesFiles := oneOf(cmd.Name, Printers+" "+Searchers+" "+Scripters+" "+others)
+	takesFiles := wordlist.OneOf(cmd.Name, Printers+" "+Searchers+" "+Scripters+" "+others)
 	if g, isGit := ReadGit(cmd); isGit {
 		names = append(names, g.Dir)
 	}
 	if cmd.Stdin.Kind == shell.File {
 		names = append(names, cmd.Stdin.Path)
 	}
-	if oneOf(cmd.Name, "ssh docker docker-compose podman kubectl") { // the paths are another machine's, or a container's
+	// The paths of these are another machine's, or a container's.
+	if wordlist.OneOf(cmd.Name, "ssh docker docker-compose podman kubectl") {
 		return names
 	}
 	for _, word := range CodeWords(cmd) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // The flags before a command that take a value. The standalone docker-compose has both sets.
@@ -17,10 +18,10 @@ const (
 // DeletesVolumes reports whether docker, podman or their compose would.
 func DeletesVolumes(cmd *shell.Command) bool {
 	group, rest := "compose", cmd.Args
-	if oneOf(cmd.Name, "docker podman nerdctl") {
+	if wordlist.OneOf(cmd.Name, "docker podman nerdctl") {
 		args := shell.Syntax{Flags: engineFlags, Stops: true}.Read(cmd.Args)
 		group, rest = args.Operand(0), args.After(1)
-	} else if !oneOf(cmd.Name, "docker-compose podman-compose") {
+	} else if !wordlist.OneOf(cmd.Name, "docker-compose podman-compose") {
 		return false
 	}
 	if slices.Contains(shell.Texts(rest), "--dry-run") {

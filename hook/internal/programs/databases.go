@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/lazy"
 )
 
@@ -15,7 +16,7 @@ var destructiveSQL = lazy.Regexp(`(?im)(?:^|[;=]|-[ce])\s*(?:drop\s+(?:table|dat
 
 // DropsData reports whether cmd drops or empties a table or a database.
 func DropsData(cmd *shell.Command) bool {
-	if !oneOf(cmd.Name, sqlClients) {
+	if !wordlist.OneOf(cmd.Name, sqlClients) {
 		return cmd.Name == "dropdb"
 	}
 	statements := append(shell.Texts(cmd.Args), cmd.Stdin.Content().Text)

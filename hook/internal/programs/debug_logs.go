@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // A DebugLog is where a program repeats what it was given, as curl -v does with the headers that it sends.
@@ -28,7 +29,7 @@ func DebugLogs(cmd *shell.Command) []DebugLog {
 		logs = curlLogs(cmd)
 	case cmd.Name == "wget":
 		logs = wgetLogs(cmd)
-	case oneOf(cmd.Name, httpies):
+	case wordlist.OneOf(cmd.Name, httpies):
 		logs = httpieLogs(cmd)
 	case IsGh(cmd):
 		logs = ghLogs(cmd)
@@ -122,7 +123,7 @@ func httpieLogs(cmd *shell.Command) []DebugLog {
 func isMasked(word shell.Word) bool {
 	_, value, _ := strings.Cut(strings.ToLower(word.Text), "authorization:")
 	scheme, _, hasSecret := strings.Cut(strings.TrimSpace(value), " ")
-	return hasSecret && oneOf(scheme, "token bearer basic")
+	return hasSecret && wordlist.OneOf(scheme, "token bearer basic")
 }
 
 func ghLogs(cmd *shell.Command) []DebugLog {
@@ -168,7 +169,7 @@ func gitLogs(cmd *shell.Command) []DebugLog {
 	for _, variable := range []string{"GIT_TRACE2", "GIT_TRACE2_EVENT", "GIT_TRACE2_PERF"} {
 		add(variable, DebugLog{Words: cmd.Args})
 	}
-	if !oneOf(g.Command, gitNetworkCommands) {
+	if !wordlist.OneOf(g.Command, gitNetworkCommands) {
 		return logs
 	}
 	requests := DebugLog{Words: cmd.Args, Login: true}
@@ -184,4 +185,4 @@ func gitLogs(cmd *shell.Command) []DebugLog {
 }
 
 // IsFalse recognises the values by which a flag or a variable is switched off.
-func IsFalse(value string) bool { return oneOf(strings.ToLower(value), "0 false no off") }
+func IsFalse(value string) bool { return wordlist.OneOf(strings.ToLower(value), "0 false no off") }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // FilesChanged returns what a program that is known to change files would write, and remove.
@@ -16,7 +17,7 @@ func FilesChanged(cmd *shell.Command) (written, removed []string) {
 	case "rm", "rmdir", "unlink", "shred", "trash", "trash-put", "rimraf", "remove-item":
 		removed = OperandsOf(cmd, "-n= -s=")
 	case "gio":
-		if names := OperandsOf(cmd, ""); len(names) > 0 && oneOf(names[0], "trash remove") {
+		if names := OperandsOf(cmd, ""); len(names) > 0 && wordlist.OneOf(names[0], "trash remove") {
 			removed = names[1:]
 		}
 	case "gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz":

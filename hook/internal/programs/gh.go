@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/ghargs"
 )
 
@@ -36,7 +37,7 @@ func ghEffect(cmd *shell.Command) Effect {
 
 // onlyOpensBrowser recognises --web where it leaves the write to the user. gist create --web writes first.
 func onlyOpensBrowser(words []shell.Word, group, command string) bool {
-	if !oneOf(group, "pr issue") || !oneOf(command, "create new comment") {
+	if !wordlist.OneOf(group, "pr issue") || !wordlist.OneOf(command, "create new comment") {
 		return false
 	}
 	const flags = "-a= --assignee= -B= --base= -b= --body= -F= --body-file= -H= --head= -l= --label= -m= --milestone= " +
@@ -50,19 +51,19 @@ func onlyOpensBrowser(words []shell.Word, group, command string) bool {
 // IsSafeghOwn reports whether words name a command that safegh has and gh has not.
 func IsSafeghOwn(words []string) bool {
 	if len(words) > 1 {
-		return words[0] == "pr" && oneOf(words[1], "threads digest claims wait reply inline resolve unresolve")
+		return words[0] == "pr" && wordlist.OneOf(words[1], "threads digest claims wait reply inline resolve unresolve")
 	}
-	return oneOf(words[0], localCommands+" undo inbox")
+	return wordlist.OneOf(words[0], localCommands+" undo inbox")
 }
 
 // SetsUpGh reports whether cmd changes gh's login, settings, aliases or extensions, or the user whose they are.
 func SetsUpGh(cmd *shell.Command) bool {
 	if !IsGh(cmd) {
-		return oneOf(cmd.Name, "sudo su doas runuser")
+		return wordlist.OneOf(cmd.Name, "sudo su doas runuser")
 	}
 	group, command, _ := strings.Cut(GhCommand(cmd), " ")
-	onlyShows := oneOf(command, "list ls get status search")
-	return group == "connect" || (oneOf(group, "auth config alias extension") && !onlyShows)
+	onlyShows := wordlist.OneOf(command, "list ls get status search")
+	return group == "connect" || (wordlist.OneOf(group, "auth config alias extension") && !onlyShows)
 }
 
 // safegh's commands that do not write to GitHub.
@@ -77,9 +78,9 @@ func SafeghWrites(cmd *shell.Command) bool {
 	texts := shell.Texts(cmd.Args)
 	words := append(ghargs.Words(texts), "", "")
 	switch {
-	case oneOf(words[0], localCommands):
+	case wordlist.OneOf(words[0], localCommands):
 		return false
-	case words[0] == "pr" && oneOf(words[1], "threads digest claims wait"):
+	case words[0] == "pr" && wordlist.OneOf(words[1], "threads digest claims wait"):
 		return slices.ContainsFunc(texts, func(arg string) bool { return strings.HasPrefix(arg, "--request") })
 	}
 	return !slices.Contains(texts, "--dry-run") && ghEffect(cmd) == Writes
@@ -94,7 +95,7 @@ func SafeghAsGh(cmd *shell.Command) bool {
 		return false
 	}
 	group, _, _ := strings.Cut(GhCommand(cmd), " ")
-	return !oneOf(group, localCommands)
+	return !wordlist.OneOf(group, localCommands)
 }
 
 // GhArgs returns the arguments without safegh's own leading flag.
@@ -163,7 +164,7 @@ func APIRequest(cmd *shell.Command) Request {
 // RawGhEffect judges a run of gh that is not behind safegh. It takes a program
 // of unknown name for gh if nothing else has such arguments.
 func RawGhEffect(cmd *shell.Command) Effect {
-	looksLikeGh := cmd.Name == shell.Unknown && len(cmd.Args) > 1 && oneOf(cmd.Args[0].Text, "pr issue gist")
+	looksLikeGh := cmd.Name == shell.Unknown && len(cmd.Args) > 1 && wordlist.OneOf(cmd.Args[0].Text, "pr issue gist")
 	if cmd.Name == "gh" || looksLikeGh {
 		return ghEffect(cmd)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // A Git is a run of git, read past its own options.
@@ -38,7 +39,7 @@ func ReadGit(cmd *shell.Command) (g Git, ok bool) {
 			g.Settings = append(g.Settings, key+"="+value)
 		}
 	}
-	helps := len(g.Args) > 0 && oneOf(g.Args[0].Text, "-h --help")
+	helps := len(g.Args) > 0 && wordlist.OneOf(g.Args[0].Text, "-h --help")
 	return g, !helps && !args.Has("--help", "--version", "-h")
 }
 
@@ -70,7 +71,7 @@ func PushArgs(cmd *shell.Command) (shell.Args, bool) {
 func IsOn(args shell.Args, flags, negation string) bool {
 	on := false
 	for _, flag := range args.Flags {
-		if oneOf(flag.Name, flags) || flag.Name == negation {
+		if wordlist.OneOf(flag.Name, flags) || flag.Name == negation {
 			on = flag.Name != negation
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/saved"
 )
@@ -164,9 +165,9 @@ func cleanLoss(g Git) saved.Loss {
 	forced := setsForce || args.Has("-f", "--force", "-i", "--interactive")
 	for _, flag := range args.Flags {
 		switch {
-		case oneOf(flag.Name, "-d -f --force"):
+		case wordlist.OneOf(flag.Name, "-d -f --force"):
 			clean.Flags = append(clean.Flags, flag.Name)
-		case oneOf(flag.Name, "-e --exclude"):
+		case wordlist.OneOf(flag.Name, "-e --exclude"):
 			clean.Flags = append(clean.Flags, "--exclude="+flag.Value.Text)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
@@ -84,9 +85,9 @@ func ChangesCheckout(g Git) bool {
 	case "apply":
 		return args.Has("--apply") || !args.Has("--check", "--stat", "--numstat", "--summary")
 	case "stash", "bisect", "sparse-checkout":
-		return !oneOf(args.Operand(0), "list show log view")
+		return !wordlist.OneOf(args.Operand(0), "list show log view")
 	case "submodule":
-		return oneOf(args.Operand(0), "add update deinit")
+		return wordlist.OneOf(args.Operand(0), "add update deinit")
 	case "branch":
 		return args.Has("-d", "-D", "--delete", "-m", "-M", "--move", "-f", "--force")
 	}

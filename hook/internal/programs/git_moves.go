@@ -2,6 +2,7 @@ package programs
 
 import (
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/saved"
 )
 
@@ -23,9 +24,9 @@ func (m *GitMoves) Add(g Git) {
 		m.Unstages = m.Unstages || (loss.Index && !loss.Files) || args.Has("--cached")
 	case "stash":
 		switch action := args.Operand(0); {
-		case oneOf(action, "drop pop branch store"):
+		case wordlist.OneOf(action, "drop pop branch store"):
 			m.ShiftsStashes = true
-		case !oneOf(action, "list show apply clear create"):
+		case !wordlist.OneOf(action, "list show apply clear create"):
 			m.Stashes = true
 			m.StashesUntracked = m.StashesUntracked || args.Has("-u", "--include-untracked", "-a", "--all")
 		}

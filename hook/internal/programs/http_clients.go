@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // HTTPRequests returns what cmd would send, if it is curl, wget or httpie.
@@ -18,7 +19,7 @@ func HTTPRequests(cmd *shell.Command) []Request {
 		r, urls = curl(cmd)
 	case cmd.Name == "wget":
 		r, urls = wget(cmd)
-	case oneOf(cmd.Name, httpies):
+	case wordlist.OneOf(cmd.Name, httpies):
 		r, urls = httpie(cmd)
 	}
 	requests := make([]Request, len(urls))
@@ -170,7 +171,7 @@ func httpie(cmd *shell.Command) (Request, []shell.Word) {
 	operands, method := args.Operands, ""
 	leading := strings.ToUpper(args.Operand(0))
 	unknownBeforeURL := leading == shell.Unknown && strings.Contains(args.Operand(1), "/")
-	if len(operands) > 1 && (unknownBeforeURL || oneOf(leading, "GET HEAD POST PUT PATCH DELETE OPTIONS")) {
+	if len(operands) > 1 && (unknownBeforeURL || wordlist.OneOf(leading, "GET HEAD POST PUT PATCH DELETE OPTIONS")) {
 		operands, method = operands[1:], leading
 	}
 	if len(operands) == 0 {

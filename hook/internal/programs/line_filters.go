@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/lazy"
 )
 
@@ -29,18 +30,18 @@ func ReadLineFilter(cmd *shell.Command) (f LineFilter, ok bool) {
 	switch {
 	case cmd.Name == "cat":
 		f.pattern, f.Rewrites = regexp.MustCompile(""), len(shell.Syntax{}.Read(cmd.Args).Flags) > 0
-	case oneOf(cmd.Name, "grep egrep fgrep rg"):
+	case wordlist.OneOf(cmd.Name, "grep egrep fgrep rg"):
 		f = searchFilter(cmd)
-	case oneOf(cmd.Name, "sed gsed"):
+	case wordlist.OneOf(cmd.Name, "sed gsed"):
 		f = sedFilter(cmd)
-	case oneOf(cmd.Name, "awk gawk mawk"):
+	case wordlist.OneOf(cmd.Name, "awk gawk mawk"):
 		f = awkFilter(cmd)
 	}
 	return f, f.pattern != nil
 }
 
 func hasOnly(args shell.Args, flags string) bool {
-	return !slices.ContainsFunc(args.Flags, func(flag shell.Flag) bool { return !oneOf(flag.Name, flags) })
+	return !slices.ContainsFunc(args.Flags, func(flag shell.Flag) bool { return !wordlist.OneOf(flag.Name, flags) })
 }
 
 func searchFilter(cmd *shell.Command) (f LineFilter) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // PrintsOnlyNames recognises the usual ways to turn lines of NAME=value into their names.
@@ -32,7 +33,7 @@ func PrintsOnlyNames(cmd *shell.Command) bool {
 // HidesEveryValue is [PrintsOnlyNames] for names of any characters, such as npm's //HOST/:_authToken.
 // sed leaves a line whole if its pattern for the name does not fit.
 func HidesEveryValue(cmd *shell.Command) bool {
-	if !oneOf(cmd.Name, "sed gsed") {
+	if !wordlist.OneOf(cmd.Name, "sed gsed") {
 		return PrintsOnlyNames(cmd)
 	}
 	return PrintsOnlyNames(cmd) && !slices.ContainsFunc(cmd.Args, func(word shell.Word) bool {
@@ -50,7 +51,7 @@ func NeedsSeparator(cmd *shell.Command) bool {
 		return args.Has("-n", "--quiet")
 	}
 	condition, _, _ := strings.Cut(args.Operand(0), "{") // awk's
-	return oneOf(strings.ReplaceAll(condition, " ", ""), "/=/ NF>1")
+	return wordlist.OneOf(strings.ReplaceAll(condition, " ", ""), "/=/ NF>1")
 }
 
 // printsFirstField recognises awk's {print $1}.

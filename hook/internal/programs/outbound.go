@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 const publishers = "npm pnpm yarn bun deno lerna changeset cargo poetry uv hatch flit pdm twine gem " +
@@ -21,36 +22,36 @@ func SendsOff(cmd *shell.Command) bool {
 		return false
 	case IsGh(cmd):
 		return SafeghWrites(cmd) || RawGhEffect(cmd) == Writes
-	case oneOf(cmd.Name, publishers):
+	case wordlist.OneOf(cmd.Name, publishers):
 		return publishes(cmd.Name, args)
 	case strings.HasPrefix(cmd.Name, "python"):
 		return args.Has("-m") && args.Operand(0) == "twine" && hasVerb(args, "upload")
-	case oneOf(cmd.Name, "scp rsync"):
+	case wordlist.OneOf(cmd.Name, "scp rsync"):
 		tr := ReadTransfer(cmd)
 		return IsRemote(tr.To) && !tr.DryRun
-	case oneOf(cmd.Name, cloudStorage):
+	case wordlist.OneOf(cmd.Name, cloudStorage):
 		copies := len(args.Operands) > 2 && hasVerb(args, "cp sync copy mv rsync")
 		return len(SentFiles(cmd)) > 0 || (copies && IsRemote(args.Operand(len(args.Operands)-1)))
-	case oneOf(cmd.Name, "mail mailx sendmail msmtp mutt"):
+	case wordlist.OneOf(cmd.Name, "mail mailx sendmail msmtp mutt"):
 		return true
 	}
 	return slices.ContainsFunc(HTTPRequests(cmd), func(r Request) bool {
 		host, _, _ := r.Split()
-		isLocal := oneOf(host, "localhost 127.0.0.1 0.0.0.0 [") // "[" is all that is left of [::1]
+		isLocal := wordlist.OneOf(host, "localhost 127.0.0.1 0.0.0.0 [") // "[" is all that is left of [::1]
 		return r.Method != methodGet && r.Method != methodHead && !isLocal
 	})
 }
 
 // hasVerb looks among the first operands, since a command can have several words, as docker image push has.
 func hasVerb(args shell.Args, verbs string) bool {
-	return anyOf(shell.Texts(args.Operands[:min(len(args.Operands), 3)]), verbs)
+	return wordlist.AnyOf(shell.Texts(args.Operands[:min(len(args.Operands), 3)]), verbs)
 }
 
 func publishes(program string, args shell.Args) bool {
 	switch {
 	case args.Has("--push"):
 		return true
-	case oneOf(args.Operand(0), "install add i exec logs view info help search"): // what follows is a name
+	case wordlist.OneOf(args.Operand(0), "install add i exec logs view info help search"): // what follows is a name
 		return false
 	case program == "dotnet" && !hasVerb(args, "nuget"): // its publish only builds
 		return false

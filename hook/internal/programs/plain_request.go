@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // IsPlainRequest reports whether an HTTP client is only given a method, a body and a login,
@@ -30,20 +31,21 @@ func IsPlainRequest(cmd *shell.Command) bool {
 		}
 	}
 	return !slices.ContainsFunc(args.Flags, func(flag shell.Flag) bool {
-		if oneOf(flag.Name, "-H --header") {
+		if wordlist.OneOf(flag.Name, "-H --header") {
 			return !isUsualHeader(flag.Value.Text)
 		}
-		return !oneOf(flag.Name, plain)
+		return !wordlist.OneOf(flag.Name, plain)
 	})
 }
 
 // isUsualHeader reports whether gh sends a header to the same effect by itself.
 func isUsualHeader(header string) bool {
 	name, value, _ := strings.Cut(strings.ToLower(header), ":")
-	if oneOf(name, "accept content-type") {
-		return oneOf(strings.TrimSpace(value), "application/json application/vnd.github+json application/vnd.github.v3+json")
+	if wordlist.OneOf(name, "accept content-type") {
+		const jsonTypes = "application/json application/vnd.github+json application/vnd.github.v3+json"
+		return wordlist.OneOf(strings.TrimSpace(value), jsonTypes)
 	}
-	return oneOf(name, "authorization user-agent x-github-api-version")
+	return wordlist.OneOf(name, "authorization user-agent x-github-api-version")
 }
 
 // isUnusualItem reports whether an argument of HTTPie's is a URL parameter, a field from a file or an unusual header.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // Programs by what they do with the files that they are given, or with what they are piped.
@@ -25,19 +26,19 @@ const Piped = "-"
 // PrintedFiles returns the files whose text cmd would put out, with [Piped] if it passes on what it is piped.
 func PrintedFiles(cmd *shell.Command) []string {
 	switch {
-	case oneOf(cmd.Name, Searchers):
+	case wordlist.OneOf(cmd.Name, Searchers):
 		return printedBySearch(cmd)
-	case oneOf(cmd.Name, Scripters):
+	case wordlist.OneOf(cmd.Name, Scripters):
 		files, inPlace := ScriptInputs(cmd)
 		if inPlace {
 			return nil
 		}
 		return withStdin(cmd, files)
-	case oneOf(cmd.Name, "tee xargs tr"): // their operands are not files that they read
+	case wordlist.OneOf(cmd.Name, "tee xargs tr"): // their operands are not files that they read
 		return withStdin(cmd, nil)
 	case cmd.Name == "diff":
 		return printedByDiff(cmd, cmd.Args)
-	case oneOf(cmd.Name, Printers):
+	case wordlist.OneOf(cmd.Name, Printers):
 		return withStdin(cmd, OperandsOf(cmd, ""))
 	case cmd.Name == "dd":
 		return withStdin(cmd, ddOperands(cmd, "if="))
@@ -93,7 +94,7 @@ func printedByGit(cmd *shell.Command) []string {
 	if g.Command == "diff" && slices.Contains(texts, "--no-index") { // it compares any two files, tracked or not
 		return printedByDiff(cmd, g.Args)
 	}
-	if !oneOf(g.Command, "show cat-file") {
+	if !wordlist.OneOf(g.Command, "show cat-file") {
 		return nil
 	}
 	var files []string
@@ -112,7 +113,7 @@ func printedByOpenSSL(args []string) []string {
 	if input == 0 || input == len(args) {
 		return nil
 	}
-	readsPrivateKey := oneOf(args[0], "rsa dsa ec pkey pkcs8") && !has("-pubin")
+	readsPrivateKey := wordlist.OneOf(args[0], "rsa dsa ec pkey pkcs8") && !has("-pubin")
 	// -text spells out the key's numbers, whatever the other flags leave out.
 	showsIt := has("-text") || (!has("-noout") && !has("-pubout"))
 	if readsPrivateKey && showsIt && !has("-out") {
@@ -126,6 +127,6 @@ func ListsEnvironment(cmd *shell.Command) bool {
 	if cmd.Name == "set" {
 		return len(cmd.Args) == 0
 	}
-	asksForMore := func(word shell.Word) bool { return !oneOf(word.Text, "-0 --null -p -x -px -xp") }
-	return oneOf(cmd.Name, "env printenv export declare typeset") && !slices.ContainsFunc(cmd.Args, asksForMore)
+	asksForMore := func(word shell.Word) bool { return !wordlist.OneOf(word.Text, "-0 --null -p -x -px -xp") }
+	return wordlist.OneOf(cmd.Name, "env printenv export declare typeset") && !slices.ContainsFunc(cmd.Args, asksForMore)
 }

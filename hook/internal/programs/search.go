@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 var searchSyntax = shell.Syntax{
@@ -28,7 +29,7 @@ func ReadSearch(cmd *shell.Command) Search {
 		patterns = []string{args.Operand(0)}
 	}
 	pattern := strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|") // plain grep's way to say "or"
-	if args.Has("-i", "--ignore-case", "-S", "--smart-case") || oneOf(cmd.Name, "ag select-string") {
+	if args.Has("-i", "--ignore-case", "-S", "--smart-case") || wordlist.OneOf(cmd.Name, "ag select-string") {
 		pattern = "(?i)" + pattern
 	}
 	s := Search{

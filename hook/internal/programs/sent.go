@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 func SentFiles(cmd *shell.Command) []string {
 	var files []string
 	switch {
-	case oneOf(cmd.Name, senders):
+	case wordlist.OneOf(cmd.Name, senders):
 		files = []string{Piped}
 	case cmd.Name == "tar":
 		if args := readTar(cmd); args.Has("-c", "--create") {
@@ -28,7 +29,7 @@ func SentFiles(cmd *shell.Command) []string {
 		if at := slices.Index(files, "-x"); at >= 0 { // all that follows is left out
 			files = files[:at]
 		}
-	case oneOf(cmd.Name, cloudStorage):
+	case wordlist.OneOf(cmd.Name, cloudStorage):
 		files = uploadedFiles(OperandsOf(cmd, "--exclude= --include="))
 	case IsGh(cmd):
 		files = sentByGh(cmd)
@@ -46,7 +47,7 @@ func SentFiles(cmd *shell.Command) []string {
 // uploadedFiles returns what a cloud storage tool would copy to a bucket:
 // all between the verb and s3://… or remote:….
 func uploadedFiles(operands []string) []string {
-	verb := slices.IndexFunc(operands, func(text string) bool { return oneOf(text, "cp mv copy copyto") })
+	verb := slices.IndexFunc(operands, func(text string) bool { return wordlist.OneOf(text, "cp mv copy copyto") })
 	bucket := slices.IndexFunc(operands, func(text string) bool { return strings.Contains(text, ":") })
 	if verb < 0 || bucket <= verb {
 		return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // bodyExpansion finds backticks in a text for GitHub. They are nearly always
@@ -66,16 +67,16 @@ func textFlags(cmd *shell.Command) []shell.Flag {
 // textOf returns the text for GitHub that a flag gives, or an empty word if it gives none.
 func textOf(cmd *shell.Command, flag shell.Flag) shell.Word {
 	key, value, hasKey := strings.Cut(flag.Value.Text, "=")
-	isField := hasKey && oneOf(flag.Name, "-f -F --field --raw-field")
+	isField := hasKey && wordlist.OneOf(flag.Name, "-f -F --field --raw-field")
 	switch {
-	case oneOf(flag.Name, "-b --body -t --title --notes -n --comment -c --subject --description"):
+	case wordlist.OneOf(flag.Name, "-b --body -t --title --notes -n --comment -c --subject --description"):
 		return flag.Value
 	case isField && (strings.Contains(key, "body") || strings.Contains(key, "title")):
 		if file, ok := strings.CutPrefix(value, "@"); ok && !flag.Value.Backticks {
 			return cmd.File(file)
 		}
 		return flag.Value
-	case oneOf(flag.Name, "-F --body-file --notes-file --input"):
+	case wordlist.OneOf(flag.Name, "-F --body-file --notes-file --input"):
 		return cmd.File(flag.Value.Text)
 	}
 	return shell.Word{}
@@ -85,11 +86,11 @@ func textOf(cmd *shell.Command, flag shell.Flag) shell.Word {
 func quotedText(flag shell.Flag) string {
 	const heredoc = "<<'EOF'\n    Text with `code`.\n    EOF"
 	switch key, _, isField := strings.Cut(flag.Value.Text, "="); {
-	case oneOf(flag.Name, "-b --body"):
+	case wordlist.OneOf(flag.Name, "-b --body"):
 		return "--body-file - " + heredoc
-	case isField && oneOf(flag.Name, "-f -F --field --raw-field"):
+	case isField && wordlist.OneOf(flag.Name, "-f -F --field --raw-field"):
 		return "-F " + show(key) + "=@- " + heredoc
-	case oneOf(flag.Name, "-F --body-file --notes-file --input"):
+	case wordlist.OneOf(flag.Name, "-F --body-file --notes-file --input"):
 		return flag.Name + " - " + heredoc
 	}
 	return flag.Name + ` "$(cat ` + heredoc + "\n    )\""

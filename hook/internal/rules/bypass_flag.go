@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/policy"
 	"github.com/safegh/safegh/internal/repo"
@@ -95,7 +96,7 @@ func (c *call) adminMerge(cmd *shell.Command) *finding {
 func (c *call) goesOnAfter(cmd *shell.Command) bool {
 	later := c.Commands[slices.Index(c.Commands, cmd)+1:]
 	return slices.ContainsFunc(later, func(next *shell.Command) bool {
-		return !oneOf(next.Name, "cat tee head tail grep echo printf true")
+		return !wordlist.OneOf(next.Name, "cat tee head tail grep echo printf true")
 	})
 }
 
@@ -115,7 +116,7 @@ func skipsHooks(cmd *shell.Command, g programs.Git) string {
 	if g.Command == "config" {
 		return configSkipsHooks(g)
 	}
-	if !oneOf(g.Command, hookedCommands) {
+	if !wordlist.OneOf(g.Command, hookedCommands) {
 		return ""
 	}
 	args, flags := hookFlags(g)

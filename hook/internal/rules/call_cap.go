@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/safegh/safegh/hook/internal/programs"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/guard"
 )
 
@@ -38,7 +39,7 @@ func (c *call) overCap(outcome Outcome) *finding {
 func (c *call) onlyCheckpoints(mode guard.Mode) bool {
 	paths := slices.Clone(c.Call.Reads)
 	for _, cmd := range c.Commands {
-		if !oneOf(cmd.Name, "cat echo printf tee date cd apply_patch") || len(c.Unparsed) > 0 {
+		if !wordlist.OneOf(cmd.Name, "cat echo printf tee date cd apply_patch") || len(c.Unparsed) > 0 {
 			return false
 		}
 		for _, name := range programs.PrintedFiles(cmd) {

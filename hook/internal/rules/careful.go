@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // careful finds a call that is hard to undo, in a mode that warns.
@@ -26,7 +27,7 @@ func careful(c *call) *finding {
 	}); f != nil {
 		return f
 	}
-	if mcp := c.Call.MCP; mcp != nil && anyOf(nameParts(mcp.Tool), "send publish deploy") {
+	if mcp := c.Call.MCP; mcp != nil && wordlist.AnyOf(nameParts(mcp.Tool), "send publish deploy") {
 		return found("the tool " + show(c.Call.Tool) + " " + leaves)
 	}
 	for _, ch := range c.changes() {

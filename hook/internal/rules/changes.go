@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/programs"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/realpath"
 )
 
@@ -57,7 +58,8 @@ func (c *call) findChanges() []change {
 }
 
 func isStream(name string) bool {
-	return oneOf(name, "- /dev/null /dev/zero /dev/stdout /dev/stderr /dev/tty") || strings.HasPrefix(name, "/dev/fd/")
+	const devices = "- /dev/null /dev/zero /dev/stdout /dev/stderr /dev/tty"
+	return wordlist.OneOf(name, devices) || strings.HasPrefix(name, "/dev/fd/")
 }
 
 // texts returns the file before and after the change, or the parts of it that are known.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -70,7 +71,7 @@ func reveal(s *shell.Stream) []shell.Edit {
 		return s.Reveal
 	}
 	reader := s.Readers[0]
-	if !oneOf(reader.Name, "true :") {
+	if !wordlist.OneOf(reader.Name, "true :") {
 		return reveal(reader.Stdout)
 	}
 	if len(reader.Args) > 0 || reader.Stdout.Kind != shell.Agent {
@@ -85,7 +86,7 @@ func discards(s *shell.Stream, depth int) bool {
 		return s.Kind == shell.Null
 	}
 	reader := s.Readers[0]
-	if oneOf(reader.Name, "true :") {
+	if wordlist.OneOf(reader.Name, "true :") {
 		return true
 	}
 	keepsCopy := reader.Name == "tee" && len(reader.Args) > 0 && reader.Args[0].Text != "/dev/null"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -38,7 +39,7 @@ func withLease(cmd *shell.Command, args shell.Args) []shell.Edit {
 	const lease = "--force-with-lease"
 	var edits []shell.Edit
 	for _, flag := range args.Flags {
-		if oneOf(flag.Name, "-f --force") {
+		if wordlist.OneOf(flag.Name, "-f --force") {
 			edits = append(edits, flag.Replace(lease))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 func isGitHubPart(part string) bool {
@@ -36,7 +37,7 @@ func mcpServer(mcp *event.MCP) (isGitHub, known bool) {
 			isGitHub = true
 		default:
 			servers := slices.DeleteFunc(steps, func(step string) bool {
-				return !anyOf(nameParts(step), "mcp server")
+				return !wordlist.AnyOf(nameParts(step), "mcp server")
 			})
 			isGitHub, known = slices.ContainsFunc(servers, namesGitHub), len(servers) > 0
 		}

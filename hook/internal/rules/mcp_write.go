@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/safegh/safegh/hook/internal/event"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // Tools that only GitHub's server has, for agents that do not say which server it is.
@@ -30,10 +31,10 @@ func mcpWrite(c *call) *finding {
 	tool := nameParts(mcp.Tool)
 	// The first verb decides: list_workflow_runs reads, and mark_all_notifications_read does not.
 	for _, part := range tool {
-		if oneOf(part, readingVerbs) {
+		if wordlist.OneOf(part, readingVerbs) {
 			return nil
 		}
-		if oneOf(part, writingVerbs) {
+		if wordlist.OneOf(part, writingVerbs) {
 			break
 		}
 	}
@@ -50,7 +51,7 @@ func isGitHubTool(mcp *event.MCP) bool {
 	case serverKnown: // another server's import_from_github is its own
 		return false
 	}
-	return named > 0 || oneOf(mcp.Tool, githubTools)
+	return named > 0 || wordlist.OneOf(mcp.Tool, githubTools)
 }
 
 // nameParts splits create_issue, create-issue and createIssue alike.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/printable"
 	"github.com/safegh/safegh/internal/repo"
@@ -65,7 +66,7 @@ func (p *push) forbidden(u update, forbids Protection, known bool) *finding {
 	switch {
 	case isForbidden:
 		why = "which its rules on GitHub forbid"
-	case !known && (oneOf(u.to, usualBranches) || p.isDefaultBranch(u.to)):
+	case !known && (wordlist.OneOf(u.to, usualBranches) || p.isDefaultBranch(u.to)):
 		why = "which counts as protected while its rules cannot be read from GitHub"
 	default:
 		return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/repo"
 )
@@ -61,7 +62,7 @@ func (c *call) findPushes() []*push {
 			p := treeAt(g.Dir).push(g, args, c.lookups.IsGitHub)
 			p.inPlace = g.Dir == c.Dir
 			pushes = append(pushes, p)
-		case programs.IsGh(cmd) && oneOf(strings.TrimPrefix(programs.GhCommand(cmd), "pr "), "checkout co"):
+		case programs.IsGh(cmd) && wordlist.OneOf(strings.TrimPrefix(programs.GhCommand(cmd), "pr "), "checkout co"):
 			treeAt(cmd.Dir).Branch = shell.Unknown
 		case ok && g.Command == "clone":
 			dir, tree := c.cloned(g)
@@ -70,7 +71,7 @@ func (c *call) findPushes() []*push {
 			if dir, tree := c.addedWorktree(g); tree != nil {
 				trees[dir] = tree
 			}
-		case ok && oneOf(g.Command, "switch checkout branch remote config"):
+		case ok && wordlist.OneOf(g.Command, "switch checkout branch remote config"):
 			treeAt(g.Dir).follow(g)
 		}
 	}

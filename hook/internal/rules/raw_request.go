@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/printable"
 )
@@ -32,7 +33,7 @@ func (c *call) rawRequest(cmd *shell.Command) *finding {
 
 // addsArguments reports whether cmd gives the commands that it runs words that the line does not show.
 func addsArguments(cmd *shell.Command) bool {
-	return oneOf(cmd.Name, "xargs gxargs parallel find gfind fd fdfind")
+	return wordlist.OneOf(cmd.Name, "xargs gxargs parallel find gfind fd fdfind")
 }
 
 // toAPI returns the edits that put `safegh api` in the place of another client's command.
@@ -67,7 +68,7 @@ var (
 func apiLogin(cmd *shell.Command) (prefix string, ok bool) {
 	before := ""
 	for _, word := range cmd.Args {
-		isLogin := oneOf(before, "-u --user --oauth2-bearer -a --auth") ||
+		isLogin := wordlist.OneOf(before, "-u --user --oauth2-bearer -a --auth") ||
 			strings.Contains(strings.ToLower(word.Text), "authorization:")
 		before = word.Text
 		if !isLogin || ghsOwnToken().MatchString(word.Source) {
@@ -120,7 +121,7 @@ func apiBody(r programs.Request) (args []string, ok bool) {
 		switch {
 		case !isRaw:
 			args = append(args, "-f", inPlace(field))
-		case oneOf(value, "true false null") || strings.Trim(value, "0123456789") == "":
+		case wordlist.OneOf(value, "true false null") || strings.Trim(value, "0123456789") == "":
 			args = append(args, "-F", printable.Command(name+"="+value))
 		default: // -F would send other JSON as a string
 			return nil, false

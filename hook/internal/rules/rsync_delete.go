@@ -8,6 +8,7 @@ import (
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/seen"
 )
@@ -45,7 +46,9 @@ func (c *call) dryRun(rsync *shell.Command) decision.Way {
 		says  = "It passes after an earlier call has shown what it would delete"
 		flags = "--dry-run --itemize-changes"
 	)
-	doesMore := func(cmd *shell.Command) bool { return cmd != rsync && !cmd.Wraps && !oneOf(cmd.Name, "cd pushd ssh") }
+	doesMore := func(cmd *shell.Command) bool {
+		return cmd != rsync && !cmd.Wraps && !wordlist.OneOf(cmd.Name, "cd pushd ssh")
+	}
 	isWrapped := func(cmd *shell.Command) bool { return cmd.Wraps }
 	line := ""
 	if !slices.ContainsFunc(c.Commands, doesMore) && rsync.Stdout.Kind == shell.Agent {
@@ -67,7 +70,7 @@ func transferKey(cmd *shell.Command, args shell.Args) string {
 	var switches, parts []string
 	for _, flag := range args.Flags {
 		switch {
-		case oneOf(flag.Name, ignored):
+		case wordlist.OneOf(flag.Name, ignored):
 		case flag.Value.Text == "":
 			switches = append(switches, flag.Name)
 		default: // the order of filters matters

@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -35,7 +36,7 @@ func scaryFlag(c *call) *finding {
 	}
 	return first(c.Commands, func(cmd *shell.Command) *finding {
 		words := programs.CodeWords(cmd)
-		if oneOf(cmd.Name, "tmux screen") { // they take a command as one word
+		if wordlist.OneOf(cmd.Name, "tmux screen") { // they take a command as one word
 			words = strings.Fields(strings.Join(words, " "))
 		}
 		for _, word := range words {
@@ -64,7 +65,8 @@ func (c *call) isScary(setting string) bool {
 		return true
 	}
 	bare := strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	if !isFlag && strings.HasPrefix(bare, pleading) && oneOf(strings.ToLower(value), "1 true yes y on "+shell.Unknown) {
+	const yes = "1 true yes y on " + shell.Unknown
+	if !isFlag && strings.HasPrefix(bare, pleading) && wordlist.OneOf(strings.ToLower(value), yes) {
 		return true
 	}
 	if strings.HasPrefix(bare, "--no-dangerously") {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/secrets"
@@ -171,7 +172,7 @@ func isPlainLine(line string) bool {
 		return isComment && !patterns.labelled.MatchString(line)
 	}
 	name, value := match[patterns.setting.SubexpIndex("name")], match[patterns.setting.SubexpIndex("value")]
-	if value == "" || oneOf(strings.Trim(value, `"'`), "true false") || oneOf(value, `"" ''`) {
+	if value == "" || wordlist.OneOf(strings.Trim(value, `"'`), "true false") || wordlist.OneOf(value, `"" ''`) {
 		return true
 	}
 	return !secrets.IsSecretName(name) && !patterns.doubtful.MatchString(name) && !patterns.labelled.MatchString(value)

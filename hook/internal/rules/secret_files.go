@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/xdg"
 )
@@ -68,7 +69,7 @@ func readFileName(path string) fileName {
 	return fileName{text: text, parts: parts}
 }
 
-func (n fileName) has(parts string) bool { return anyOf(n.parts, parts) }
+func (n fileName) has(parts string) bool { return wordlist.AnyOf(n.parts, parts) }
 
 // secretByName says what kind of secret a file has the name of.
 func (c *call) secretByName(path string) secret {
@@ -77,17 +78,17 @@ func (c *call) secretByName(path string) secret {
 	case name.has(exampleNames):
 	case strings.HasPrefix(name.text, ".env.") || strings.HasSuffix(name.text, ".env"):
 		// A Python environment, or code that reads one, can be called that too.
-		isCode := oneOf(name.text, "go.env process.env import.meta.env") || name.has("ts js mjs py rb go md")
+		isCode := wordlist.OneOf(name.text, "go.env process.env import.meta.env") || name.has("ts js mjs py rb go md")
 		if !isCode && !realpath.IsFolder(path) {
 			return envFile
 		}
 	case c.isCredentialFile(folder, name.text):
-		isSettings := oneOf(name.text, ".npmrc .pypirc") || c.paths.endsIn(path, ".aws/credentials")
+		isSettings := wordlist.OneOf(name.text, ".npmrc .pypirc") || c.paths.endsIn(path, ".aws/credentials")
 		if isSettings && hasOnlySettings(path) {
 			return settingsFile
 		}
 		return credentialFile
-	case oneOf(name.text, "hosts.yml *") && c.isGhFolder(folder):
+	case wordlist.OneOf(name.text, "hosts.yml *") && c.isGhFolder(folder):
 		return ghToken
 	case name.text == ".ssh", isSSHKeyName(name):
 		return privateKey
@@ -95,9 +96,9 @@ func (c *call) secretByName(path string) secret {
 		if !name.has("config known authorized allowed rc") {
 			return sniffKey(path, true)
 		}
-	case oneOf(filepath.Ext(name.text), ".pem .key .ppk"):
+	case wordlist.OneOf(filepath.Ext(name.text), ".pem .key .ppk"):
 		return sniffKey(path, !name.has("cert certs certificate crt ca chain fullchain bundle public csr"))
-	case oneOf(filepath.Ext(name.text), ".p12 .pfx"):
+	case wordlist.OneOf(filepath.Ext(name.text), ".p12 .pfx"):
 		return privateKey
 	}
 	return noSecret
@@ -134,7 +135,8 @@ func (c *call) isGhFolder(folder string) bool {
 }
 
 func isSSHKeyName(name fileName) bool {
-	return len(name.parts) > 1 && strings.HasPrefix(name.text, "id_") && oneOf(name.parts[1], "rsa dsa ecdsa ed25519")
+	const algorithms = "rsa dsa ecdsa ed25519"
+	return len(name.parts) > 1 && strings.HasPrefix(name.text, "id_") && wordlist.OneOf(name.parts[1], algorithms)
 }
 
 // sniffKey tells a key from a certificate by its content, and goes by likely if there is none to read.

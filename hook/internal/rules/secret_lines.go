@@ -7,6 +7,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 	"github.com/safegh/safegh/internal/lazy"
 	"github.com/safegh/safegh/internal/printable"
@@ -118,7 +119,7 @@ func getsThrough(lines []string, filters []*shell.Command) bool {
 	lines = slices.Clone(lines)
 	for i, filter := range filters {
 		switch {
-		case oneOf(filter.Name, programs.Searchers):
+		case wordlist.OneOf(filter.Name, programs.Searchers):
 			if s := programs.ReadSearch(filter); !s.Context {
 				lines = slices.DeleteFunc(lines, func(line string) bool { return !s.Keeps(line) })
 			}
@@ -126,7 +127,7 @@ func getsThrough(lines []string, filters []*shell.Command) bool {
 			if programs.NeedsSeparator(filter) {
 				lines = slices.DeleteFunc(lines, func(line string) bool { return !strings.Contains(line, "=") })
 			}
-		case oneOf(filter.Name, programs.Scripters) && i == 0: // it is most likely there to pick other lines
+		case wordlist.OneOf(filter.Name, programs.Scripters) && i == 0: // it is most likely there to pick other lines
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 )
 
@@ -23,7 +24,7 @@ func secretRead(c *call) *finding {
 	t := &tracer{call: c, contents: map[string]content{}, opened: map[*shell.Stream]bool{}}
 	folders := map[string]bool{} // that the line has made so far
 	return first(c.Commands, func(cmd *shell.Command) *finding {
-		if g, _ := programs.ReadGit(cmd); cmd.Name == "mkdir" || oneOf(g.Command, "worktree clone") {
+		if g, _ := programs.ReadGit(cmd); cmd.Name == "mkdir" || wordlist.OneOf(g.Command, "worktree clone") {
 			for _, word := range cmd.Args {
 				folders[cmd.Path(word.Text)] = true
 			}
@@ -59,7 +60,7 @@ func (t *tracer) printedSecret(cmd *shell.Command) *finding {
 			return f
 		}
 	}
-	if oneOf(cmd.Name, "read mapfile readarray") && cmd.Stdin.Kind == shell.File {
+	if wordlist.OneOf(cmd.Name, "read mapfile readarray") && cmd.Stdin.Kind == shell.File {
 		if kind := t.secretAt(cmd.Stdin.Path); kind != noSecret && t.passedOn(cmd.Stdin, kind) {
 			return leak("what is read from "+show(cmd.Stdin.Path)+" would be printed", kind)
 		}
@@ -109,7 +110,7 @@ func (t *tracer) loggedSecret(cmd *shell.Command) *finding {
 // strayCopies returns the sources of a copy that would not be guarded where it ends up.
 // folders are those that the line has made by then.
 func (c *call) strayCopies(cmd *shell.Command, folders map[string]bool) []string {
-	if !oneOf(cmd.Name, "cp mv install rsync scp") {
+	if !wordlist.OneOf(cmd.Name, "cp mv install rsync scp") {
 		return nil
 	}
 	tr := programs.ReadTransfer(cmd)

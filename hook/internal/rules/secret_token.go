@@ -6,12 +6,13 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 const tokenVariables = "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN"
 
 func holdsToken(word shell.Word) bool {
-	return slices.ContainsFunc(word.Variables, func(name string) bool { return oneOf(name, tokenVariables) })
+	return slices.ContainsFunc(word.Variables, func(name string) bool { return wordlist.OneOf(name, tokenVariables) })
 }
 
 // printsToken reports whether cmd puts out gh's token.
@@ -23,7 +24,7 @@ func printsToken(cmd *shell.Command) bool {
 		g, ok := programs.ReadGit(cmd)
 		return ok && g.Command == "credential" && len(g.Args) > 0 && g.Args[0].Text == "fill"
 	case "printenv", "declare", "typeset":
-		return slices.ContainsFunc(cmd.Args, func(word shell.Word) bool { return oneOf(word.Text, tokenVariables) })
+		return slices.ContainsFunc(cmd.Args, func(word shell.Word) bool { return wordlist.OneOf(word.Text, tokenVariables) })
 	case "echo", "printf":
 		return slices.ContainsFunc(cmd.Args, holdsToken)
 	}
@@ -47,13 +48,13 @@ func listsVariable(cmd *shell.Command, name string) bool {
 	likely := valueFor(cmd, name) != ""
 	for i, filter := range pipeline(cmd.Stdout) {
 		switch {
-		case oneOf(filter.Name, programs.Searchers):
+		case wordlist.OneOf(filter.Name, programs.Searchers):
 			s := programs.ReadSearch(filter)
 			if !s.Keeps(name + "=") {
 				return false
 			}
 			likely = likely || s.LooksFor("token")
-		case oneOf(filter.Name, programs.Scripters): // which lines it picks is not known
+		case wordlist.OneOf(filter.Name, programs.Scripters): // which lines it picks is not known
 			return likely && i > 0
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // A tracer follows a secret through pipes, substitutions and variables.
@@ -69,8 +70,8 @@ func (t *tracer) letsOut(cmd *shell.Command, s *shell.Stream, kind secret) bool 
 		return true
 	}
 	// A printer that has it in a word is given it as a file, as in cat <(…).
-	printsIt := len(programs.PrintedFiles(cmd)) > 0 && (isInput || oneOf(cmd.Name, programs.Printers))
-	echoesIt := oneOf(cmd.Name, "echo printf") && slices.ContainsFunc(cmd.Args, holds)
+	printsIt := len(programs.PrintedFiles(cmd)) > 0 && (isInput || wordlist.OneOf(cmd.Name, programs.Printers))
+	echoesIt := wordlist.OneOf(cmd.Name, "echo printf") && slices.ContainsFunc(cmd.Args, holds)
 	return (printsIt || echoesIt) && !hidesValues(cmd, kind) && t.escapes(cmd.Stdout, kind)
 }
 
@@ -122,7 +123,7 @@ func searchedAway(log programs.DebugLog, word shell.Word) bool {
 		lines = append(lines, header, "> "+header, "* [HTTP/2] [1] ["+strings.ToLower(header)+"]")
 	}
 	filters := pipeline(log.To)
-	if len(filters) == 0 || !oneOf(filters[0].Name, programs.Searchers) {
+	if len(filters) == 0 || !wordlist.OneOf(filters[0].Name, programs.Searchers) {
 		return false
 	}
 	s := programs.ReadSearch(filters[0])

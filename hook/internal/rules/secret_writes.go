@@ -6,6 +6,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // These leave the text of the files that they are given as it is.
@@ -20,10 +21,11 @@ func (t *tracer) noteWrites(cmd *shell.Command) {
 		t.noteRedirection(cmd)
 	}
 	switch {
-	case oneOf(cmd.Name, keepText):
-	case oneOf(cmd.Name, "cp mv ln install rsync scp"):
+	case wordlist.OneOf(cmd.Name, keepText):
+	case wordlist.OneOf(cmd.Name, "cp mv ln install rsync scp"):
 		t.noteCopies(cmd)
-	case oneOf(cmd.Name, "sed gsed awk") && !slices.ContainsFunc(cmd.Args, isUnknown): // an edit adds what the line spells
+	case wordlist.OneOf(cmd.Name, "sed gsed awk") && !slices.ContainsFunc(cmd.Args, isUnknown):
+		// An edit adds what the line spells.
 	case cmd.Name == "tee" && cmd.Stdin.Kind != shell.File && cmd.Stdin.Content().Known():
 		args := shell.Syntax{}.Read(cmd.Args)
 		for _, file := range args.Operands {
@@ -42,7 +44,7 @@ func isUnknown(word shell.Word) bool { return !word.Known() }
 
 func (t *tracer) noteRedirection(cmd *shell.Command) {
 	out := cmd.Stdout
-	if !oneOf(cmd.Name, "echo printf cat") {
+	if !wordlist.OneOf(cmd.Name, "echo printf cat") {
 		t.contents[out.Path] = notForeseen
 		return
 	}

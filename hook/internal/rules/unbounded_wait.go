@@ -6,13 +6,14 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/decision"
 )
 
 // unboundedWait finds a loop that sleeps and may never end.
 func unboundedWait(c *call) *finding {
 	return first(c.Commands, func(cmd *shell.Command) *finding {
-		if !cmd.Endless || !oneOf(cmd.Name, "sleep gsleep usleep start-sleep") {
+		if !cmd.Endless || !wordlist.OneOf(cmd.Name, "sleep gsleep usleep start-sleep") {
 			return nil
 		}
 		f := found("a loop sleeps with no counter, deadline or enclosing timeout, "+
@@ -35,7 +36,7 @@ func pollsPullRequest(cmd *shell.Command) bool {
 		return false
 	}
 	group, _, _ := strings.Cut(programs.GhCommand(cmd), " ")
-	return oneOf(group, "pr run") || slices.ContainsFunc(cmd.Args, func(word shell.Word) bool {
+	return wordlist.OneOf(group, "pr run") || slices.ContainsFunc(cmd.Args, func(word shell.Word) bool {
 		return strings.Contains(word.Text, "/pulls") || strings.Contains(word.Text, "pullRequest") ||
 			strings.Contains(word.Text, "/check-")
 	})

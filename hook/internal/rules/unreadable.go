@@ -8,6 +8,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 const guardedPrograms = "gh safegh git curl wget http https rsync docker docker-compose podman podman-compose"
@@ -33,7 +34,7 @@ func unreadable(c *call) *finding {
 func guardedNames(text string) (names []string) {
 	for word := range strings.FieldsFuncSeq(text, endsWord) {
 		name := shell.ProgramName(word)
-		isGuarded := oneOf(name, guardedPrograms) && !strings.Contains(word, "://")
+		isGuarded := wordlist.OneOf(name, guardedPrograms) && !strings.Contains(word, "://")
 		if isGuarded || name == ".env" {
 			names = append(names, name)
 		}
@@ -52,7 +53,7 @@ func (c *call) likenessPasses(mentions int) bool {
 		return false
 	}
 	for _, cmd := range likeness.Commands {
-		if oneOf(cmd.Name, guardedPrograms) && isClear(cmd) {
+		if wordlist.OneOf(cmd.Name, guardedPrograms) && isClear(cmd) {
 			mentions--
 		}
 	}
@@ -67,7 +68,7 @@ func isClear(cmd *shell.Command) bool {
 	case !slices.ContainsFunc(cmd.Args, isUnknown):
 		return true
 	case isGit:
-		return oneOf(g.Command, unguarded)
+		return wordlist.OneOf(g.Command, unguarded)
 	}
 	// A gh that is not known to read meets raw-write.
 	return cmd.Name == "gh" && !strings.HasPrefix(programs.GhCommand(cmd), "auth")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/event"
 	"github.com/safegh/safegh/hook/internal/programs"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 )
 
 // strictSetting matches a compiler's or checker's setting for how strict it is, with its value.
@@ -44,7 +45,7 @@ var policyHole = sync.OnceValue(func() *regexp.Regexp {
 // The pattern is taken for plain text.
 func (c *call) substitutions() (changes []change) {
 	for _, cmd := range c.local {
-		if !oneOf(cmd.Name, "sed gsed perl") {
+		if !wordlist.OneOf(cmd.Name, "sed gsed perl") {
 			continue
 		}
 		files, inPlace := programs.ScriptInputs(cmd)
@@ -67,7 +68,7 @@ func weakens(ch change) string {
 	name := strings.ToLower(filepath.Base(ch.path))
 	isConfig := isConfigName(name)
 	isLint := isConfig && isLintName(name)
-	isProse := oneOf(filepath.Ext(name), ".md .rst .txt")
+	isProse := wordlist.OneOf(filepath.Ext(name), ".md .rst .txt")
 	if isProse || (ch.removes && !isLint) {
 		return ""
 	}
@@ -93,7 +94,7 @@ func weakens(ch change) string {
 }
 
 func isConfigName(name string) bool {
-	return oneOf(filepath.Ext(name), ".json .jsonc .toml .ini .cfg .yml .yaml .csproj .props") ||
+	return wordlist.OneOf(filepath.Ext(name), ".json .jsonc .toml .ini .cfg .yml .yaml .csproj .props") ||
 		strings.Contains(name, ".config.") || name[0] == '.' || name == "pylintrc"
 }
 
@@ -124,7 +125,7 @@ func strictLevels(text string) map[string]int {
 	pattern := strictSetting()
 	for _, match := range pattern.FindAllStringSubmatch(uncommented(text), -1) {
 		name, value := match[pattern.SubexpIndex("name")], match[pattern.SubexpIndex("value")]
-		on := oneOf(strings.ToLower(value), "true strict")
+		on := wordlist.OneOf(strings.ToLower(value), "true strict")
 		switch ignores := strings.HasPrefix(name, "ignore"); {
 		case ignores && on:
 			levels["checks, by "+name]--
@@ -147,18 +148,18 @@ func lintLevels(text string) map[string]int {
 		name := match[pattern.SubexpIndex("name")]
 		isKey := match[pattern.SubexpIndex("key")] != ""
 		level := strings.Trim(match[pattern.SubexpIndex("level")], `"'`)
-		isNumberSetting := oneOf(name, "version indent indent-width opt-level debug")
+		isNumberSetting := wordlist.OneOf(name, "version indent indent-width opt-level debug")
 		switch {
-		case oneOf(level, "error deny forbid 2") && !isNumberSetting,
-			level == "true" && oneOf(strings.ToLower(name), "enabled recommended"):
+		case wordlist.OneOf(level, "error deny forbid 2") && !isNumberSetting,
+			level == "true" && wordlist.OneOf(strings.ToLower(name), "enabled recommended"):
 			levels[name] += 2
-		case oneOf(level, "warn warning 1"):
+		case wordlist.OneOf(level, "warn warning 1"):
 			levels[name]++
-		case oneOf(level, "off allow 0"):
+		case wordlist.OneOf(level, "off allow 0"):
 			levels[name]--
-		case isKey && oneOf(strings.TrimPrefix(name, "extend-"), "enable select extends"):
+		case isKey && wordlist.OneOf(strings.TrimPrefix(name, "extend-"), "enable select extends"):
 			listed = 2
-		case isKey && oneOf(strings.TrimPrefix(name, "extend-"), "disable ignore"):
+		case isKey && wordlist.OneOf(strings.TrimPrefix(name, "extend-"), "disable ignore"):
 			listed = -1
 		case isKey:
 			listed = 0

@@ -9,21 +9,6 @@ import (
 	"github.com/safegh/safegh/internal/printable"
 )
 
-// oneOf reports whether word is in a list that has spaces between its words.
-func oneOf(word, list string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == word {
-			return true
-		}
-	}
-	return false
-}
-
-// anyOf reports whether one of the words is in such a list.
-func anyOf(words []string, list string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return oneOf(word, list) })
-}
-
 // elide puts … in the place of what is unknown.
 func elide(text string) string { return strings.ReplaceAll(text, shell.Unknown, "…") }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/safegh/safegh/hook/internal/programs"
 	"github.com/safegh/safegh/hook/internal/shell"
+	"github.com/safegh/safegh/hook/internal/wordlist"
 	"github.com/safegh/safegh/internal/checkout"
 	"github.com/safegh/safegh/internal/repo"
 )
@@ -79,7 +80,7 @@ func (t *worktree) follow(g programs.Git) {
 		if args.Has("--push") {
 			key = ".pushurl"
 		}
-		if oneOf(args.Operand(0), "add set-url") {
+		if wordlist.OneOf(args.Operand(0), "add set-url") {
 			t.configure("remote."+args.Operand(1)+key, args.Operand(2))
 		}
 	case "config":
@@ -135,5 +136,5 @@ func withoutLogin(address string) string {
 // isBranch tells `git checkout main` from `git checkout main.go`.
 func (t *worktree) isBranch(name string) bool {
 	hasRef := t.has("refs/heads/"+name) || t.has("refs/remotes/origin/"+name)
-	return hasRef || oneOf(name, usualBranches) || strings.Contains(name, shell.Unknown)
+	return hasRef || wordlist.OneOf(name, usualBranches) || strings.Contains(name, shell.Unknown)
 }
