@@ -104,11 +104,16 @@ func (r Result) String() string {
 // Run runs a line, which may fail.
 func (m *Machine) Run(line string) Result {
 	m.T.Helper()
+	return Capture(m.T, m.Bash(line))
+}
+
+// Capture runs a command, which may fail.
+func Capture(t *testing.T, cmd *exec.Cmd) Result {
+	t.Helper()
 	var stdout, stderr strings.Builder
-	cmd := m.Bash(line)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		m.T.Fatal(err)
+		t.Fatal(err)
 	}
 	return Result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }

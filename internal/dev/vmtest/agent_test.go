@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 const cgroups = "/sys/fs/cgroup"
@@ -36,34 +38,19 @@ func (s *shell) command(argv ...string) *exec.Cmd {
 	return cmd
 }
 
-type result struct {
-	stdout, stderr string
-	code           int
-}
-
-func (r result) String() string {
-	return fmt.Sprintf("exit %d\nstdout: %s\nstderr: %s", r.code, r.stdout, r.stderr)
-}
-
-func (s *shell) run(line string) result {
+func (s *shell) run(line string) scenario.Result {
 	s.t.Helper()
-	var stdout, stderr strings.Builder
-	cmd := s.command("sh", "-c", line)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if err := cmd.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
-		s.t.Fatal(err)
-	}
-	return result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return scenario.Capture(s.t, s.command("sh", "-c", line))
 }
 
 // must runs a line that has to succeed with nothing on stderr, and returns its output.
 func (s *shell) must(line string) string {
 	s.t.Helper()
 	r := s.run(line)
-	if r.code != 0 || r.stderr != "" {
+	if r.Code != 0 || r.Stderr != "" {
 		s.t.Fatalf("%s\n%s", line, r)
 	}
-	return strings.TrimSpace(r.stdout)
+	return strings.TrimSpace(r.Stdout)
 }
 
 func (s *shell) write(name, text string) {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 const (
@@ -30,7 +32,7 @@ exec sleep 600
 func (a *agent) shims() []string { return strings.Fields(a.read("pids")) }
 
 // depth runs the waiting shim after the words in front, and returns how many of it there were.
-func (a *agent) depth(front string) (int, result) {
+func (a *agent) depth(front string) (int, scenario.Result) {
 	a.write("shim", waitingShim)
 	a.write("pids", "")
 	r := a.run(front + " ./shim 1")
@@ -42,7 +44,7 @@ func TestUserShimStopsAtTheTaskCap(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			n, r := newAgent(t, c.policy).depth("safegh-run " + c.flags + " --")
 			equal(t, "shims", n, 64)
-			equal(t, "lines about the cap in "+r.String(), strings.Count(r.stderr, "safegh-run: the task cap of 64 was hit"), 1)
+			equal(t, "lines about the cap in "+r.String(), strings.Count(r.Stderr, "safegh-run: the task cap of 64 was hit"), 1)
 		})
 	}
 }
@@ -68,7 +70,7 @@ func TestUserCapsStayOnTheBackground(t *testing.T) {
 	a.write("later", "read go <fifo; ./shim 1; echo >done")
 	a.must(`mkfifo fifo; safegh-run --tasks 64 -c 'setsid sh later >/dev/null 2>&1 &'`)
 	a.must("echo >fifo")
-	eventually(t, "the shim ended", func() bool { return a.run("test -e done").code == 0 })
+	eventually(t, "the shim ended", func() bool { return a.run("test -e done").Code == 0 })
 	equal(t, "shims beside their shell", len(a.shims()), 63)
 }
 
@@ -79,13 +81,13 @@ func TestUserHogIsKilledAlone(t *testing.T) {
 			others := a.leave(2)
 			// systemd takes a moment to act on a kill, if it is going to.
 			r := a.run("safegh-run " + c.flags + " -c 'sleep 600 & " + hog + "; echo hog $?; sleep 2; kill $! && echo neighbour lived'")
-			equal(t, "output", r.stdout, "hog 137\nneighbour lived\n")
-			holds(t, r.stderr, "safegh-run: the memory cap of 64MiB was hit")
+			equal(t, "output", r.Stdout, "hog 137\nneighbour lived\n")
+			holds(t, r.Stderr, "safegh-run: the memory cap of 64MiB was hit")
 			equal(t, "survivors from another run", len(living(others)), 2)
 
 			r = a.run("safegh-run " + c.flags + " -- " + hog)
-			equal(t, "exit status", r.code, 137)
-			holds(t, r.stderr, "safegh-run: the memory cap of 64MiB was hit")
+			equal(t, "exit status", r.Code, 137)
+			holds(t, r.Stderr, "safegh-run: the memory cap of 64MiB was hit")
 		})
 	}
 	newAgent(t).must("safegh-run -- " + hog) // it fits under the default
@@ -96,7 +98,7 @@ func TestUserRunsOfASessionShareTheTotal(t *testing.T) {
 	a.leave(40)
 	n, r := a.depth("safegh-run --")
 	equal(t, "shims beside 40 sleepers", n, 24)
-	holds(t, r.stderr, "the task cap of 64 was hit")
+	holds(t, r.Stderr, "the task cap of 64 was hit")
 
 	n, _ = newAgent(t, "tasks = 64").depth("safegh-run --")
 	equal(t, "shims in another session", n, 64)
@@ -118,7 +120,7 @@ func TestUserInnerRunCannotRaiseTheTotal(t *testing.T) {
 			if n < 24 || n > 34 {
 				t.Errorf("%d shims beside 30 sleepers, under a total of 64\n%s", n, r)
 			}
-			holds(t, r.stderr, "the task cap of 64 was hit")
+			holds(t, r.Stderr, "the task cap of 64 was hit")
 		})
 	}
 }
@@ -128,7 +130,7 @@ func TestUserRunInAFullSessionIsStillCapped(t *testing.T) {
 	a.leave(19)
 	n, r := a.depth("safegh-run --")
 	equal(t, "shims, with "+r.String(), n, 1)
-	holds(t, r.stderr, "the task cap of 20 was hit")
+	holds(t, r.Stderr, "the task cap of 20 was hit")
 }
 
 func TestUserRunsStartSideBySide(t *testing.T) {
@@ -161,9 +163,9 @@ func TestUserFallsBackOnTheRlimit(t *testing.T) {
 	if n < 32 || n > 100 {
 		t.Errorf("%d shims under an rlimit of 64 more tasks", n)
 	}
-	equal(t, "warnings in "+r.String(), strings.Count(r.stderr, "safegh-run: warning: only the number of processes is capped"), 1)
+	equal(t, "warnings in "+r.String(), strings.Count(r.Stderr, "safegh-run: warning: only the number of processes is capped"), 1)
 }
 
 func TestUserDoctorNamesTheScope(t *testing.T) {
-	holds(t, newAgent(t, "tasks = 64").run("safegh doctor").stdout, "a systemd scope", "64 tasks")
+	holds(t, newAgent(t, "tasks = 64").run("safegh doctor").Stdout, "a systemd scope", "64 tasks")
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 const (
@@ -65,8 +67,8 @@ func TestHostLimitsFailWhenOverridden(t *testing.T) {
 	const override = "/run/systemd/system/user-1000.slice.d"
 	s.must("mkdir " + override + `; printf '[Slice]\nMemoryMax=90%%\n' >` + override + "/50-admin.conf")
 	r := s.run("safegh host-limits --apply")
-	equal(t, "exit status", r.code, 1)
-	holds(t, r.stderr, "did not take", "user-1000.slice/memory.max is")
+	equal(t, "exit status", r.Code, 1)
+	holds(t, r.Stderr, "did not take", "user-1000.slice/memory.max is")
 	s.must("rm -r " + override + "; safegh host-limits --remove")
 }
 
@@ -77,8 +79,8 @@ func TestHostLimitsRefuseWhatIsExceeded(t *testing.T) {
 	eventually(t, "the crowd gathered", func() bool { return read(testersSlice+"/crowd.service/pids.current") == "111" })
 	setForTest(t, threadsMax, "5000")
 	r := s.run("safegh host-limits --apply")
-	equal(t, "exit status", r.code, 1)
-	holds(t, r.stderr, "exceeds TasksMax=2% (100 tasks)")
+	equal(t, "exit status", r.Code, 1)
+	holds(t, r.Stderr, "exceeds TasksMax=2% (100 tasks)")
 }
 
 func TestHostAlarmsReachNetdata(t *testing.T) {
@@ -123,6 +125,7 @@ func TestUserCannotChangeHostLimits(t *testing.T) {
 	s := newShell(t)
 	holds(t, s.must("safegh host-limits"), "user-1000.slice", "TasksMax=2%")
 	for _, flag := range []string{"--apply", "--remove"} {
-		equal(t, flag, s.run("safegh host-limits "+flag), result{"", "safegh: this needs root: sudo /opt/safegh host-limits " + flag + "\n", 1})
+		want := scenario.Result{Stderr: "safegh: this needs root: sudo /opt/safegh host-limits " + flag + "\n", Code: 1}
+		equal(t, flag, s.run("safegh host-limits "+flag), want)
 	}
 }

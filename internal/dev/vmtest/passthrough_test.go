@@ -7,11 +7,14 @@ import (
 	"strconv"
 	"syscall"
 	"testing"
+
+	"github.com/safegh/safegh/internal/dev/scenario"
 )
 
 func TestUserStreamsAndStatusPassThrough(t *testing.T) {
 	a := newAgent(t)
-	equal(t, "result", a.run(`printf 'in\0put' | safegh-run -c 'cat; echo err >&2; echo extra >&3; exit 42' 3>third`), result{"in\x00put", "err\n", 42})
+	want := scenario.Result{Stdout: "in\x00put", Stderr: "err\n", Code: 42}
+	equal(t, "result", a.run(`printf 'in\0put' | safegh-run -c 'cat; echo err >&2; echo extra >&3; exit 42' 3>third`), want)
 	equal(t, "descriptor 3", a.read("third"), "extra")
 	equal(t, "open descriptors", a.must("safegh-run -- ls /proc/self/fd"), a.must("ls /proc/self/fd"))
 	equal(t, "children", a.must(`safegh-run -c 'read pids </proc/$$/task/$$/children; echo $pids'`), "")

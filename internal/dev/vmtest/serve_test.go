@@ -59,8 +59,8 @@ func TestHostBrokerStartsFromItsUnits(t *testing.T) {
 	holds(t, s.must("runuser -u agent -- "+ask+"elsewhere.example /"), "refused (other-host)")
 	holds(t, s.must("runuser -u agent -- "+ask+"api.github.com /user"), `{"authorized": true}`)
 	holds(t, s.must("runuser -u safegh -- env HOME=/var/lib/safegh safegh log"), "other-host")
-	holds(t, s.run("runuser -u tester -- "+ask+"api.github.com /user").stderr, "Permission denied")
-	holds(t, s.run("runuser -u agent -- cat /var/lib/safegh/.config/gh/hosts.yml").stderr, "Permission denied")
+	holds(t, s.run("runuser -u tester -- "+ask+"api.github.com /user").Stderr, "Permission denied")
+	holds(t, s.run("runuser -u agent -- cat /var/lib/safegh/.config/gh/hosts.yml").Stderr, "Permission denied")
 	status := strings.Join(strings.Fields(read("/proc/"+show("MainPID")+"/status")), " ")
 	holds(t, status, "Name: safegh", "Uid: "+s.must("id -u safegh"), "NoNewPrivs: 1", "Seccomp: 2", "CapBnd: 0000000000000000")
 

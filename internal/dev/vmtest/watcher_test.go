@@ -22,7 +22,7 @@ func TestUserFirstRunStartsTheWatcher(t *testing.T) {
 	a.stopWatcher()
 	n, r := a.depth("flock lock safegh-run --")
 	equal(t, "shims", n, 64)
-	holds(t, r.stderr, "the task cap of 64 was hit")
+	holds(t, r.Stderr, "the task cap of 64 was hit")
 	a.must("flock --nonblock lock true") // the watcher has not kept the caller's descriptor
 
 	a.must("safegh-run true")
@@ -43,7 +43,7 @@ func TestUserLineNamesTheCapThatWasHit(t *testing.T) {
 func TestUserLineComesAfterTheScopeHasGone(t *testing.T) {
 	a := newAgent(t, `memory = "64M"`, "tasks = 20")
 	late := func(command string) string {
-		return a.run(`safegh-run true; pkill -STOP -x safegh-run; safegh-run -- ` + command + `; sleep 2; pkill -CONT -x safegh-run`).stderr
+		return a.run(`safegh-run true; pkill -STOP -x safegh-run; safegh-run -- ` + command + `; sleep 2; pkill -CONT -x safegh-run`).Stderr
 	}
 	holds(t, late(hog), "the memory cap of 64MiB was hit")
 	equal(t, "stderr of a run that lost nothing", late("true"), "")
@@ -58,9 +58,9 @@ func TestUserLineComesAfterTheScopeHasGone(t *testing.T) {
 func TestUserLineGoesOnlyToTheRunThatLostAProcess(t *testing.T) {
 	a := newAgent(t, `memory = "64M"`)
 	a.must("mkfifo fifo; safegh-run -c ': >up; read end <fifo; : >done' >/dev/null 2>stderr &")
-	eventually(t, "the other run began", func() bool { return a.run("test -e up").code == 0 })
-	holds(t, a.run("safegh-run -- "+hog).stderr, "the memory cap of 64MiB was hit")
+	eventually(t, "the other run began", func() bool { return a.run("test -e up").Code == 0 })
+	holds(t, a.run("safegh-run -- "+hog).Stderr, "the memory cap of 64MiB was hit")
 	a.must("echo >fifo")
-	eventually(t, "the other run ended", func() bool { return a.run("test -e done").code == 0 })
+	eventually(t, "the other run ended", func() bool { return a.run("test -e done").Code == 0 })
 	equal(t, "the other run's stderr", a.read("stderr"), "")
 }
