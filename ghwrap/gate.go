@@ -5,7 +5,7 @@
 // the same route to a program's own requests. The gate stops mistakes: a program
 // that reads the token itself, and git, are not behind it. Behind [NewBroker] they are.
 //
-// Both use the current user's gh login, safegh policy and journal.
+// A gate and a broker use the current user's gh login, safegh policy and journal.
 package ghwrap
 
 import (

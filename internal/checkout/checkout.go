@@ -1,4 +1,5 @@
-// Package checkout reads a git checkout's remotes and branch, by asking git.
+// Package checkout reads a git checkout's remotes, branch and commits. [Open] asks git.
+// [Root] and [BranchIn] read only files, so that the hook's usual call starts no process.
 package checkout
 
 import (

@@ -51,8 +51,9 @@ func allowGrok(j *job) {
 	}
 }
 
-// grokPatterns match each allowed command with arguments, and alone. Grok takes a pattern for a prefix too,
-// so "safegh log" would allow "safegh login". With its last letter in brackets it matches only as a whole.
+// grokPatterns match each allowed command with arguments, and alone. Grok takes a pattern for a prefix too.
+// Version 1.0.41 stops at the end of a word, but by its manual "safegh log" would allow "safegh login".
+// With its last letter in brackets a pattern matches only as a whole, either way.
 func grokPatterns(j *job) (patterns []string) {
 	for _, command := range j.prefixes() {
 		last := len(command) - 1
