@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/safegh/safegh/hook"
+	"github.com/safegh/safegh/internal/journal"
 )
 
 func TestToolsOfPiGrokAndKimi(t *testing.T) {
@@ -36,23 +37,32 @@ func TestToolsOfPiGrokAndKimi(t *testing.T) {
 	}
 }
 
-func TestGrokIsJudgedByWhicheverEntryComesFirst(t *testing.T) {
-	p := newPlace(t)
-	denials := func(time string, entries ...string) (n int) {
-		payload := `{"hookEventName": "pre_tool_use", "sessionId": "s", "cwd": ` + string(quoted(p.dir)) + `, "timestamp": "` + time +
-			`", "toolName": "run_terminal_command", "toolInput": {"command": "gh issue close 1"}}`
-		var out strings.Builder
-		for _, entry := range entries {
-			check(t, hook.Run(entry, "", strings.NewReader(payload), &out))
-		}
-		return strings.Count(out.String(), `{"decision":"deny"`)
-	}
-	for _, entries := range []string{"grok claude cursor", "claude grok", "cursor"} {
-		if n := denials("the time of "+entries, strings.Fields(entries)...); n != 1 {
-			t.Errorf("through %s the call is denied %d times, want 1", entries, n)
-		}
-	}
-	if n := denials("one time", "grok", "grok"); n != 2 {
-		t.Errorf("one entry denies %d of 2 calls that look the same", n)
+func TestGrokIsDeniedByEachEntryAndLoggedByTheFirst(t *testing.T) {
+	for _, c := range []struct {
+		entries string
+		logged  int
+	}{
+		{entries: "grok claude cursor", logged: 1},
+		{entries: "claude grok", logged: 1},
+		{entries: "cursor", logged: 1},
+		{entries: "grok grok", logged: 2}, // two calls that look the same
+	} {
+		t.Run(c.entries, func(t *testing.T) {
+			p := newPlace(t)
+			payload := `{"hookEventName": "pre_tool_use", "sessionId": "s", "cwd": ` + string(quoted(p.dir)) +
+				`, "timestamp": "now", "toolName": "run_terminal_command", "toolInput": {"command": "gh issue close 1"}}`
+			for entry := range strings.FieldsSeq(c.entries) {
+				var out strings.Builder
+				check(t, hook.Run(entry, "", strings.NewReader(payload), &out))
+				if !strings.HasPrefix(out.String(), `{"decision":"deny"`) {
+					t.Errorf("%s's entry answers %q, want a denial in Grok's words", entry, out.String())
+				}
+			}
+			logged, err := journal.Recent(10)
+			check(t, err)
+			if len(logged) != c.logged {
+				t.Errorf("the log has %d entries, want %d", len(logged), c.logged)
+			}
+		})
 	}
 }
