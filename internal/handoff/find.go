@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/safegh/safegh/internal/realpath"
 	"github.com/safegh/safegh/internal/textfile"
 )
 
@@ -27,7 +28,7 @@ var (
 func Find(paths []string) (blocks []Block, problems []error) {
 	s := search{seen: map[string]bool{}}
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if realpath.IsFolder(path) {
 			s.folder(path)
 		} else {
 			s.file(path)

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	securejoin "github.com/cyphar/filepath-securejoin"
+
+	"github.com/safegh/safegh/internal/realpath"
 )
 
 // A Host is the machine, or a folder that stands for one.
@@ -43,7 +45,7 @@ func Machine(ctx context.Context, out io.Writer) *Host {
 // Folder returns a host whose files, /proc and /sys included, are under dir. No
 // link leads out of it, no program is run, and only configuration is written.
 func Folder(dir string, out io.Writer) (*Host, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !realpath.IsFolder(dir) {
 		return nil, fmt.Errorf("%q is not a folder", dir)
 	}
 	root, err := filepath.EvalSymlinks(dir)
