@@ -3,6 +3,7 @@ package effects
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/safegh/safegh/hook/internal/event"
@@ -40,9 +41,17 @@ func save(ctx context.Context, e event.Event, judgement rules.Judgement, d *deci
 		}
 	}
 	if len(drafts) > 0 {
-		saved.Prune(storing, asked.Keep)
+		saved.Prune(storing, oldestKept(asked))
 	}
 	return d
+}
+
+// oldestKept returns the age at which earlier saves go. If that is not known, they go only for lack of room.
+func oldestKept(asked *rules.Saving) time.Duration {
+	if !asked.KeepIsKnown {
+		return math.MaxInt64
+	}
+	return asked.Keep
 }
 
 func isDenied(d *decision.Decision) bool { return d != nil && d.Verdict == decision.Deny }

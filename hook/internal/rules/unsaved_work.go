@@ -18,6 +18,8 @@ type Saving struct {
 	// Command is the first that destroys any, such as "git reset".
 	Command string
 	Keep    time.Duration
+	// KeepIsKnown is false while the policy is broken. Keep is then the default, which may be less than the user chose.
+	KeepIsKnown bool
 	// Err says why some of the work cannot even be found.
 	Err error
 }
@@ -37,7 +39,7 @@ func (c *call) findSaving() *Saving {
 		}
 		if loss, discards := programs.GitDiscards(g); discards && c.policy.Keep() > 0 {
 			if saving == nil {
-				saving = &Saving{Command: "git " + g.Command, Keep: c.policy.Keep()}
+				saving = &Saving{Command: "git " + g.Command, Keep: c.policy.Keep(), KeepIsKnown: c.policyFault == nil}
 			}
 			saving.add(cmd, moves.Widen(loss))
 		}
