@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -70,6 +71,10 @@ func (p *place) restore(e journal.Entry) saved.Work {
 	return work
 }
 
+func itemsIn(work saved.Work, state saved.State) []saved.Item {
+	return slices.DeleteFunc(slices.Clone(work.Items), func(i saved.Item) bool { return i.State != state })
+}
+
 func TestAPlanPromisesOnlyTheNewestSaveOfAFile(t *testing.T) {
 	p := newPlace(t)
 	p.bash(committedWork + "echo first >a; echo first >b")
@@ -81,7 +86,7 @@ func TestAPlanPromisesOnlyTheNewestSaveOfAFile(t *testing.T) {
 	for _, e := range []journal.Entry{newer, older} {
 		work, err := planner.Plan(e)
 		check(t, err)
-		for _, item := range work.In(saved.Returns) {
+		for _, item := range itemsIn(work, saved.Returns) {
 			returning = append(returning, item.String())
 		}
 	}
@@ -128,12 +133,12 @@ func TestDiscardedWorkComesBackExactly(t *testing.T) {
 			e := p.discard(c.line)
 			plan, err := saved.Plan(e)
 			check(t, err)
-			if len(plan.In(saved.Returns)) == 0 || len(plan.In(saved.Skipped)) > 0 {
-				t.Errorf("the plan skips %v, and returns %v", plan.In(saved.Skipped), plan.In(saved.Returns))
+			if len(itemsIn(plan, saved.Returns)) == 0 || len(itemsIn(plan, saved.Skipped)) > 0 {
+				t.Errorf("the plan skips %v, and returns %v", itemsIn(plan, saved.Skipped), itemsIn(plan, saved.Returns))
 			}
 			p.restore(e)
-			if again := p.restore(e); len(again.In(saved.Back)) != len(again.Items) {
-				t.Errorf("a second run still skips %v, and returns %v", again.In(saved.Skipped), again.In(saved.Returns))
+			if again := p.restore(e); len(itemsIn(again, saved.Back)) != len(again.Items) {
+				t.Errorf("a second run still skips %v, and returns %v", itemsIn(again, saved.Skipped), itemsIn(again, saved.Returns))
 			}
 			if got := p.bash(showWork); got != want {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -177,7 +182,7 @@ func TestNewerEditsAndOtherFoldersAreLeftAlone(t *testing.T) {
 	if got := p.bash("cat a b new gone src/d; git show :b; ls ~/outside; test ! -e c"); got != "newer\ncommitted\nnewer\nnewer\ndeep\ncommitted\n" {
 		t.Errorf("the files hold %q", got)
 	}
-	if skipped := work.In(saved.Skipped); len(skipped) != 8 {
+	if skipped := itemsIn(work, saved.Skipped); len(skipped) != 8 {
 		t.Errorf("skipped: %v", skipped)
 	}
 }

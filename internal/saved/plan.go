@@ -58,11 +58,6 @@ type Work struct {
 	Items []Item
 }
 
-// In returns the items that are in a state.
-func (w Work) In(state State) []Item {
-	return slices.DeleteFunc(slices.Clone(w.Items), func(i Item) bool { return i.State != state })
-}
-
 // Plan says what [Restore] would do, and changes nothing. It returns [ErrNone] if the work is not kept.
 func Plan(e journal.Entry) (Work, error) {
 	s, dir, err := load(e)

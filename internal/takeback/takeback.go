@@ -60,7 +60,7 @@ type Exactness string
 // The degrees.
 const (
 	Exact      Exactness = "exact"
-	Partial    Exactness = "partial"
+	Partial    Exactness = "partial" // a trace stays, or something like the original takes its place
 	Impossible Exactness = "impossible"
 )
 

@@ -167,7 +167,7 @@ func (s *step) shown() takeback.Step {
 	switch {
 	case s.impossible != "":
 		shown.Exactness = takeback.Impossible
-	case c.Aspect != "" && aspect.ExactnessOf(c.Aspect) == aspect.Partial:
+	case aspect.ExactnessOf(c.Aspect) == takeback.Partial:
 		shown.Exactness = takeback.Partial
 	}
 	return shown

@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -21,15 +22,6 @@ var ErrImpossible = errors.New("it cannot be taken back")
 
 var errTooMany = errors.New("the list is too long to be sure")
 
-// Exactness says how much of a write a step takes back.
-type Exactness string
-
-// The degrees of exactness.
-const (
-	Exact   Exactness = "exact"
-	Partial Exactness = "partial" // a trace stays, or something like the original takes its place
-)
-
 // A Step is the one request that takes a change back: a GraphQL mutation if it has a Query, and otherwise REST.
 type Step struct {
 	Query     string
@@ -39,8 +31,7 @@ type Step struct {
 	Path   string // below the API's root, with no leading slash
 	Body   map[string]any
 
-	Says      string // what it does, with the value that will return; one line, safe for a terminal
-	Exactness Exactness
+	Says string // what it does, with the value that will return; one line, safe for a terminal
 }
 
 // A row is all that is known about one aspect.
@@ -51,7 +42,7 @@ type row struct {
 	fields, context string
 	// goneIsOff means that a subject which does not exist has the value "".
 	goneIsOff bool
-	exactness Exactness
+	exactness takeback.Exactness
 	value     func(n *node, c record.Change) (string, error)
 	restore   func(n *node, c record.Change) (Step, error)
 	obstacle  func(n *node, c record.Change, own func(nodeID string) bool) string // optional
@@ -116,12 +107,7 @@ func Restore(c record.Change, facts owners.Facts) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	step, err := r.restore(n, c)
-	if err != nil {
-		return Step{}, err
-	}
-	step.Exactness = r.exactness
-	return step, nil
+	return r.restore(n, c)
 }
 
 // Obstacle says why c must not be taken back even if its value is as the write left it, or returns "".
@@ -152,4 +138,4 @@ func read(facts owners.Facts, q owners.Question, c record.Change) (row, *node, e
 }
 
 // ExactnessOf says how much of a change of a can be taken back.
-func ExactnessOf(a record.Aspect) Exactness { return rows[a].exactness }
+func ExactnessOf(a record.Aspect) takeback.Exactness { return rows[a].exactness }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 const (
@@ -31,7 +32,7 @@ var postedRow = row{
 		" ...on PullRequestReviewComment{reviewed:pullRequest{reviewThreads(last:100){nodes{" +
 		"comments(last:30){nodes{" + byWhom + "}}}}}}",
 	goneIsOff: true,
-	exactness: Partial,
+	exactness: takeback.Partial,
 	value: func(n *node, _ record.Change) (string, error) {
 		if n.DeletedAt != "" { // a discussion keeps the place of a comment that has replies
 			return "", nil

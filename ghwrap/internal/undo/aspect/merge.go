@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 var baseRow = row{
 	fields:    "...on PullRequest{baseRefName}",
 	context:   "...on PullRequest{merged}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value:     func(n *node, _ record.Change) (string, error) { return n.BaseRefName, nil },
 	restore: func(n *node, c record.Change) (Step, error) {
 		return updates.step(n, c, input{"baseRefName": c.Before}, "set the base back to "+quoted(c.Before))
@@ -25,7 +26,7 @@ const ArmedHead = "head"
 var autoMergeRow = row{
 	fields:    "...on PullRequest{merged autoMergeRequest{mergeMethod}}",
 	context:   "...on PullRequest{headRefOid}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		switch {
 		case n.Merged: // the request goes with the merge, which must not read as taken back
@@ -65,7 +66,7 @@ var mergedRow = row{
 		" timelineItems(last:100,itemTypes:[CROSS_REFERENCED_EVENT]){nodes{" +
 		"...on CrossReferencedEvent{isCrossRepository source{...on PullRequest{headRefName isCrossRepository}}}}}" +
 		" repository{pullRequests(last:100){nodes{headRefName isCrossRepository}}}}",
-	exactness: Partial,
+	exactness: takeback.Partial,
 	value: func(n *node, _ record.Change) (string, error) {
 		return onIf(n.Merged && !hasRevert(n)), nil
 	},
@@ -95,7 +96,7 @@ var reviewedRow = row{
 	fields:    "...on PullRequestReview{reviewState:state}",
 	context:   "...on PullRequestReview{pullRequest{merged}}",
 	goneIsOff: true,
-	exactness: Partial,
+	exactness: takeback.Partial,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.ReviewState != "DISMISSED"), nil },
 	restore: func(n *node, c record.Change) (Step, error) {
 		if n.ReviewState == "COMMENTED" {

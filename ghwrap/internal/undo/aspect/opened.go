@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 // The events by which someone takes up an issue or a pull request.
@@ -18,7 +19,7 @@ var openedRow = row{
 		onEach("comments"+lastVoices, issue, pullRequest, discussion) +
 		onEach(takenUp, issue, pullRequest) + onEach(lastReviews, pullRequest),
 	goneIsOff: true,
-	exactness: Partial,
+	exactness: takeback.Partial,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.Merged || !n.Closed), nil },
 	restore: func(n *node, c record.Change) (Step, error) {
 		switch n.Type {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 // A fieldValue is what a project's item has in one field. At most one of the values is set.
@@ -25,7 +26,7 @@ var projectFieldRow = row{
 		" ...on ProjectV2ItemFieldDateValue{date} ...on ProjectV2ItemFieldSingleSelectValue{optionId}" +
 		" ...on ProjectV2ItemFieldIterationValue{iterationId}}}}",
 	context:   "...on ProjectV2Item{project{id}}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, c record.Change) (string, error) {
 		for _, value := range n.FieldValues.Nodes {
 			if value.Field.ID == c.Item {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -21,7 +22,7 @@ var refRow = row{
 	fields: "ref(qualifiedName:$item){target{oid}}",
 	context: "ref(qualifiedName:$item){associatedPullRequests(states:OPEN,first:100){totalCount nodes{id number}}}" +
 		" pullRequests(baseRefName:$branch,states:OPEN,first:100){totalCount nodes{id number}}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		if n.Ref == nil || n.Ref.Target == nil {
 			return "", nil

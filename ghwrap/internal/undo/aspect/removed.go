@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 const lastTexts = "(last:100){nodes{body viewerDidAuthor}}"
@@ -15,7 +16,7 @@ var removedCommentRow = row{
 	fields: onEach("comments"+lastTexts, issue, pullRequest, discussion, reviewThread) +
 		onEach("replies"+lastTexts, discussionComment),
 	context:   onEach("discussion{id}", discussionComment),
-	exactness: Partial,
+	exactness: takeback.Partial,
 	value: func(n *node, c record.Change) (string, error) {
 		isCopy := func(comment node) bool {
 			return comment.ViewerDidAuthor && strings.TrimSpace(comment.Body) == strings.TrimSpace(c.Before)

@@ -67,6 +67,9 @@ func TestStepsFitTheSchema(t *testing.T) {
 		if !isTested {
 			t.Errorf("%s is not tested", a)
 		}
+		if ExactnessOf(a) == "" {
+			t.Errorf("%s does not say how exactly it is taken back", a)
+		}
 		for _, typeName := range test.types {
 			for _, before := range test.befores {
 				c := record.Change{Subject: "ID", Aspect: a, Item: test.item, Before: before, After: on}
@@ -82,7 +85,7 @@ func TestStepsFitTheSchema(t *testing.T) {
 
 func check(step Step) error {
 	switch {
-	case step.Says == "" || step.Exactness == "" || strings.ContainsAny(step.Says, "\x1b\n"):
+	case step.Says == "" || strings.ContainsAny(step.Says, "\x1b\n"):
 		return errors.New("it is badly described: " + step.Says)
 	case strings.Contains(step.Query+step.Path, "$item"):
 		return errors.New("the user's text is outside the variables")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 const (
@@ -31,7 +32,7 @@ var (
 var stateRow = row{
 	fields: "...on Issue{closed issueReason:stateReason} ...on PullRequest{closed merged}" +
 		" ...on Discussion{closed discussionReason:stateReason}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		reason := cmp.Or(n.IssueReason, n.DiscussionReason)
 		switch {
@@ -80,7 +81,7 @@ func (t toggle) restore(_ *node, c record.Change) (Step, error) {
 var draftRow = row{
 	fields:    "...on PullRequest{isDraft}",
 	context:   "...on PullRequest{merged}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.IsDraft), nil },
 	restore: toggle{
 		turnOn:  call{name: "convertPullRequestToDraft", subject: "pullRequestId"},
@@ -93,7 +94,7 @@ var draftRow = row{
 
 var resolvedRow = row{
 	fields:    "...on PullRequestReviewThread{isResolved}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.IsResolved), nil },
 	restore: toggle{
 		turnOn:  call{name: "resolveReviewThread", subject: "threadId"},
@@ -105,7 +106,7 @@ var resolvedRow = row{
 
 var pinRow = row{
 	fields:    "...on Issue{isPinned}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.IsPinned), nil },
 	restore: toggle{
 		turnOn:  call{name: "pinIssue", subject: "issueId"},
@@ -121,7 +122,7 @@ const relock = "mutation Undo($unlock:UnlockLockableInput!,$input:LockLockableIn
 
 var lockRow = row{
 	fields:    "...on Lockable{locked activeLockReason}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		if !n.Locked {
 			return "", nil

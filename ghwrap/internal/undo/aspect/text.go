@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 )
 
 var updates = byType{
@@ -23,7 +24,7 @@ var restAddress = onEach("databaseId repository{nameWithOwner}", release, commit
 var titleRow = row{
 	fields:    onEach("title", issue, pullRequest, discussion, milestone) + onEach("name", release),
 	context:   restAddress,
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		if n.Type == release {
 			return n.Name, nil
@@ -45,7 +46,7 @@ var titleRow = row{
 var bodyRow = row{
 	fields:    "...on Comment{body}" + onEach("description", release, milestone),
 	context:   restAddress,
-	exactness: Partial, // the history of edits stays visible
+	exactness: takeback.Partial, // the history of edits stays visible
 	value: func(n *node, _ record.Change) (string, error) {
 		if n.Type == release || n.Type == milestone {
 			return n.Description, nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/safegh/safegh/internal/record"
+	"github.com/safegh/safegh/internal/takeback"
 	"github.com/safegh/safegh/owners"
 )
 
@@ -13,7 +14,7 @@ var labelRow = row{
 	fields: "...on Labelable{labels(first:100){totalCount nodes{name}}}",
 	context: onEach("number repository{nameWithOwner label(name:$item){id}}",
 		issue, pullRequest, discussion),
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, c record.Change) (string, error) {
 		return n.Labels.has(func(label node) bool { return strings.EqualFold(label.Name, c.Item) })
 	},
@@ -43,7 +44,7 @@ func labelIDs(n *node) []any {
 var removedLabelRow = row{
 	reach:     owners.Home,
 	fields:    "label(name:$item){id}",
-	exactness: Partial,
+	exactness: takeback.Partial,
 	value:     func(n *node, _ record.Change) (string, error) { return onIf(n.Label != nil), nil },
 	restore: func(_ *node, c record.Change) (Step, error) {
 		const gitHubsGrey = "ededed"
@@ -60,7 +61,7 @@ var removedLabelRow = row{
 var assigneeRow = row{
 	fields:    "...on Assignable{assignees(first:100){totalCount nodes{login}}}",
 	context:   onEach("number repository{nameWithOwner}", issue, pullRequest),
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, c record.Change) (string, error) {
 		return n.Assignees.has(func(user node) bool { return strings.EqualFold(user.Login, c.Item) })
 	},
@@ -76,7 +77,7 @@ var assigneeRow = row{
 
 var milestoneRow = row{
 	fields:    onEach("milestone{id}", issue, pullRequest),
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, _ record.Change) (string, error) {
 		if n.Milestone == nil {
 			return "", nil
@@ -94,7 +95,7 @@ var milestoneRow = row{
 
 var reactionRow = row{
 	fields:    "...on Reactable{reactionGroups{content viewerHasReacted}}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, c record.Change) (string, error) {
 		for _, group := range n.ReactionGroups {
 			if group.Content == c.Item {
@@ -114,7 +115,7 @@ var reactionRow = row{
 
 var subIssueRow = row{
 	fields:    "...on Issue{subIssues(first:100){totalCount nodes{id}}}",
-	exactness: Exact,
+	exactness: takeback.Exact,
 	value: func(n *node, c record.Change) (string, error) {
 		return n.SubIssues.has(func(child node) bool { return child.ID == c.Item })
 	},
