@@ -21,8 +21,8 @@ func stepFor(c record.Change, subjectType string) (Step, error) {
 	return Restore(c, answered(c, `{"__typename":"`+subjectType+`","nameWithOwner":"acme/widgets",`+home+`}`))
 }
 
-// Whatever a stored change holds, its lookup stays one query about its subject, and its step
-// is one mutation that names that subject, or a REST call within the subject's repository.
+// Whatever a stored change holds, its lookup stays one query about its subject. Its step is
+// mutations that each name that subject, or a REST call within the subject's repository.
 func FuzzStoredChange(f *testing.F) {
 	for a := range rows {
 		loads := false
@@ -38,13 +38,14 @@ func FuzzStoredChange(f *testing.F) {
 			f.Errorf("no seed gives a step for %s", a)
 		}
 	}
+	f.Add([]byte(`{"subject":"ID","aspect":"lock","before":"SPAM","after":"RESOLVED"}`), uint8(0)) // takes two mutations
 	f.Fuzz(func(t *testing.T, text []byte, typeIndex uint8) {
 		var c record.Change
 		if json.Unmarshal(text, &c) != nil {
 			return
 		}
-		if lookup := soleField(t, "{node{"+Question(c).Fields+"}}"); lookup.Name != "node" {
-			t.Errorf("the lookup asks for %s", lookup.Name)
+		if lookup := "{node{" + Question(c).Fields + "}}"; len(fieldsOf(t, lookup)) != 1 {
+			t.Errorf("the lookup asks for more than its subject: %s", lookup)
 		}
 		step, err := stepFor(c, subjectTypes[int(typeIndex)%len(subjectTypes)])
 		if err != nil {
@@ -56,20 +57,28 @@ func FuzzStoredChange(f *testing.F) {
 			}
 			return
 		}
-		soleField(t, step.Query)
-		for _, value := range step.Variables["input"].(input) {
-			if id, isText := value.(string); isText && id == c.Subject {
-				return
+		for _, field := range fieldsOf(t, step.Query) {
+			variable := field.(*ast.Field).Arguments.ForName("input").Value.Raw
+			if !names(step.Variables[variable].(input), c.Subject) {
+				t.Errorf("$%s does not name the step's subject: %+v", variable, step)
 			}
 		}
-		t.Errorf("the step does not name its subject: %+v", step)
 	})
 }
 
-func soleField(t *testing.T, query string) *ast.Field {
-	document, err := parser.ParseQuery(&ast.Source{Input: query})
-	if err != nil || len(document.Operations) != 1 || len(document.Operations[0].SelectionSet) != 1 {
-		t.Fatalf("%s is not one operation with one field (%v)", query, err)
+func names(in input, subject string) bool {
+	for _, value := range in {
+		if id, isText := value.(string); isText && id == subject {
+			return true
+		}
 	}
-	return document.Operations[0].SelectionSet[0].(*ast.Field)
+	return false
+}
+
+func fieldsOf(t *testing.T, query string) ast.SelectionSet {
+	document, err := parser.ParseQuery(&ast.Source{Input: query})
+	if err != nil || len(document.Operations) != 1 {
+		t.Fatalf("%s is not one operation (%v)", query, err)
+	}
+	return document.Operations[0].SelectionSet
 }
