@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -14,7 +15,10 @@ import (
 	"github.com/safegh/safegh/internal/journal"
 )
 
-func TestLimits(t *testing.T) {
+// The clock stands still, so that a slow machine does not meet the hook's deadline.
+func TestLimits(t *testing.T) { synctest.Test(t, testLimits) }
+
+func testLimits(t *testing.T) {
 	p := newPlace(t)
 	nested := func(open, shut string, n int) string { return strings.Repeat(open, n) + "ls" + strings.Repeat(shut, n) }
 	p.lines("unreadable",
@@ -27,12 +31,46 @@ func TestLimits(t *testing.T) {
 		"for i in {1..5000}; do for j in {1..5000}; do echo $i $j; done; done", "f() { f; f; }; f",
 		strings.Repeat("cp a b; A=1 ls > out; ", 2000),
 	)
-	// In more than linear time these would meet the hook's deadline, and get hook-error.
-	p.lines("raw-write", "gh pr edit 7"+strings.Repeat(" --add-label x", 50_000), strings.Repeat("gh pr close 7; ", 5000))
-	p.lines("force-push", "git push -f origin"+strings.Repeat(" a", 30_000), strings.Repeat("git push -f; ", 3000))
-	p.lines("secret-read", "cat"+strings.Repeat(" a", 30_000)+" .env")
-	p.lines("self-grant", "rm"+strings.Repeat(" a/b", 30_000)+" ~/.config/safegh/x")
-	p.lines("rsync-delete", "rsync --delete"+strings.Repeat(" a", 30_000))
+	for _, long := range longLines {
+		p.lines(long.rule, long.with(long.parts))
+	}
+}
+
+// A longLine repeats a part between its start and its end.
+type longLine struct {
+	rule             string
+	start, part, end string
+	parts            int
+}
+
+func (l longLine) with(parts int) string { return l.start + strings.Repeat(l.part, parts) + l.end }
+
+var longLines = []longLine{
+	{rule: "raw-write", start: "gh pr edit 7", part: " --add-label x", parts: 50_000},
+	{rule: "raw-write", part: "gh pr close 7; ", parts: 5000},
+	{rule: "force-push", start: "git push -f origin", part: " a", parts: 30_000},
+	{rule: "force-push", part: "git push -f; ", parts: 3000},
+	{rule: "secret-read", start: "cat", part: " a", end: " .env", parts: 30_000},
+	{rule: "self-grant", start: "rm", part: " a/b", end: " ~/.config/safegh/x", parts: 30_000},
+	{rule: "rsync-delete", start: "rsync --delete", part: " a", parts: 30_000},
+}
+
+// Ten times the parts should take about ten times as long.
+func BenchmarkLongLines(b *testing.B) {
+	home := b.TempDir()
+	setEnvironment(b, "HOME="+home)
+	for _, long := range longLines {
+		for _, parts := range []int{long.parts / 10, long.parts} {
+			b.Run(long.rule+"/"+strconv.Itoa(parts), func(b *testing.B) {
+				line := long.with(parts)
+				for b.Loop() {
+					if _, d := hook.Explain(b.Context(), line, home); d == nil || d.Rule != long.rule {
+						b.Fatalf("got %v, want %s", d, long.rule)
+					}
+				}
+			})
+		}
+	}
 }
 
 type readerFunc func([]byte) (int, error)
