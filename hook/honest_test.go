@@ -77,6 +77,16 @@ func TestAnExtensionIsNoMissingCommand(t *testing.T) {
 	p.lines("raw-write", "gh tidy")
 }
 
+func TestACommandOfLaterGhsWritesOnlyWhereItExists(t *testing.T) {
+	p := newPlace(t)
+	want := "pass"
+	if p.Command(p.GH, "event", "--help").Run() == nil {
+		want = "raw-write"
+	}
+	p.lines(want, "gh event subscription create --resource x", "gh event subscription delete s", "gh event listen --resource x")
+	p.lines("pass", "gh event subscription list", "gh event subscription view s")
+}
+
 func TestWritesThatReachTheBroker(t *testing.T) {
 	p := newPlace(t)
 	const comment = "gh issue comment 1 -b x"

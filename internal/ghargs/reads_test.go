@@ -67,9 +67,13 @@ func TestReadsAgainstGhsReference(t *testing.T) {
 }
 
 func TestEveryCommandOfGhsIsListed(t *testing.T) {
+	// Under the oldest gh these names are free for an alias or an extension, so the hook asks gh about them.
+	laterGroups := []string{"event"}
 	for _, name := range slices.Concat(reference(t)...) {
-		if words := ghargs.Unlisted(strings.Fields(name)); words != nil {
-			t.Errorf("gh %s is not listed", name)
+		words := strings.Fields(name)
+		isListed := ghargs.Unlisted(words) == nil
+		if want := !slices.Contains(laterGroups, words[0]); isListed != want {
+			t.Errorf("gh %s: listed is %v, want %v", name, isListed, want)
 		}
 	}
 }
