@@ -26,13 +26,11 @@ type Hosts interface {
 
 // A listener hands out only the connections of clients that have shown their secret.
 type listener struct {
-	net.Listener
-	tls      *tls.Config
-	hosts    Hosts
-	lobby    lobby
-	admitted chan net.Conn
-	closed   <-chan struct{}
-	cancel   context.CancelFunc
+	*socket.HandedListener
+	tcp   net.Listener
+	tls   *tls.Config
+	hosts Hosts
+	lobby lobby
 }
 
 // Listen listens on a TCP address. Each connection that it accepts is a [socket.Named].
@@ -45,41 +43,27 @@ func Listen(ctx context.Context, address string, hosts Hosts) (net.Listener, err
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	l := &listener{
-		Listener: tcp, hosts: hosts, admitted: make(chan net.Conn), closed: ctx.Done(), cancel: cancel,
+		HandedListener: socket.NewHandedListener(tcp.Addr()), tcp: tcp, hosts: hosts,
 		tls: &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS13},
 	}
 	go l.receive()
 	return l, nil
 }
 
-func (l *listener) Accept() (net.Conn, error) {
-	select {
-	case conn := <-l.admitted:
-		return conn, nil
-	case <-l.closed:
-		return nil, net.ErrClosed
-	}
-}
-
-func (l *listener) Close() error {
-	l.cancel()
-	return l.Listener.Close()
-}
+func (l *listener) Close() error { return errors.Join(l.HandedListener.Close(), l.tcp.Close()) }
 
 func (l *listener) receive() {
 	for {
-		raw, err := l.Listener.Accept()
-		if err == nil {
+		raw, err := l.tcp.Accept()
+		switch {
+		case err == nil:
 			l.lobby.enter(raw)
 			go l.admit(raw)
-			continue
-		}
-		select {
-		case <-l.closed:
+		case errors.Is(err, net.ErrClosed):
 			return
-		case <-time.After(50 * time.Millisecond): // as when there are too many open files
+		default:
+			time.Sleep(50 * time.Millisecond) // as when there are too many open files
 		}
 	}
 }
@@ -93,9 +77,7 @@ func (l *listener) admit(raw net.Conn) {
 		return
 	}
 	_ = raw.SetDeadline(time.Time{})
-	select {
-	case l.admitted <- conn:
-	case <-l.closed:
+	if !l.Hand(conn) {
 		_ = raw.Close()
 	}
 }

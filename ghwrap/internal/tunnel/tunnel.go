@@ -46,14 +46,14 @@ const (
 type Proxy struct {
 	config       Config
 	outer, inner *http.Server // of CONNECT, and of what comes through it
-	opened       *handedListener
+	opened       *socket.HandedListener
 	cancel       context.CancelFunc
 }
 
 // Serve starts a proxy on listener. The end of ctx ends the requests in flight.
 func Serve(ctx context.Context, listener net.Listener, config Config) *Proxy {
 	ctx, cancel := context.WithCancel(ctx)
-	p := &Proxy{config: config, cancel: cancel, opened: newHandedListener(listener.Addr())}
+	p := &Proxy{config: config, cancel: cancel, opened: socket.NewHandedListener(listener.Addr())}
 	server := func(handler http.Handler) *http.Server {
 		return &http.Server{
 			Handler: handler, ReadHeaderTimeout: patience, ErrorLog: log.New(io.Discard, "", 0),
@@ -109,7 +109,10 @@ func (p *Proxy) open(w http.ResponseWriter, host string) {
 		return
 	}
 	if client, err := accept(w); err == nil {
-		p.opened.hand(tls.Server(client, &tls.Config{Certificates: []tls.Certificate{*certificate}}))
+		secure := tls.Server(client, &tls.Config{Certificates: []tls.Certificate{*certificate}})
+		if !p.opened.Hand(secure) {
+			_ = secure.Close()
+		}
 	}
 }
 
