@@ -146,9 +146,6 @@ func checkSources(p *policy.Policy) (checks []Check) {
 // checkNotifiers looks for each program of notify, since a write is held in silence if one cannot start.
 func checkNotifiers(p *policy.Policy) (checks []Check) {
 	for _, command := range policy.Notifiers(p) {
-		if len(command) == 0 {
-			continue
-		}
 		if err := notify.Find(command[0]); err != nil {
 			checks = append(checks, Fail("notify", "nobody is told of held writes: "+err.Error(),
 				`Install that program, or correct notify in the policy. Each argument is an item: ["notify-send", "safegh"]`))

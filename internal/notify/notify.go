@@ -14,11 +14,8 @@ import (
 )
 
 // Start runs program, with no shell and with item as JSON on its stdin, and does not wait for it.
-// It gets no token of GitHub's, no terminal and none of this process's streams. An empty program does nothing.
+// It gets no token of GitHub's, no terminal and none of this process's streams.
 func Start(program []string, item any) error {
-	if len(program) == 0 {
-		return nil
-	}
 	input, err := asFile(item)
 	if err != nil {
 		return err

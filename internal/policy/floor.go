@@ -111,8 +111,9 @@ const setByFloor = "An administrator set this rule, and no grant lifts it. It is
 
 // Notifiers returns each program, with its arguments, that is started for a held write.
 func Notifiers(p *Policy) [][]string {
-	if p.floor == nil || slices.Equal(p.floor.Notify, p.Notify) {
-		return [][]string{p.Notify}
+	commands := [][]string{p.Notify}
+	if p.floor != nil && !slices.Equal(p.floor.Notify, p.Notify) {
+		commands = [][]string{p.floor.Notify, p.Notify}
 	}
-	return [][]string{p.floor.Notify, p.Notify}
+	return slices.DeleteFunc(commands, func(command []string) bool { return len(command) == 0 })
 }
