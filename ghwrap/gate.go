@@ -111,7 +111,7 @@ func (g *Gate) config() gate.Config {
 		ids = gate.SeenIDs
 	}
 	config := gate.Config{
-		Checks:  slices.Concat(gate.StandardWith(ids, discarded), harm.Checks(), []gate.Check{capture.Check()}),
+		Checks:  slices.Concat(gate.Standard(ids, discarded), harm.Checks(), []gate.Check{capture.Check()}),
 		Scope:   g.scope,
 		Caller:  gate.Caller{Environ: os.Environ(), Stat: os.Stat, Instead: g.instead},
 		Store:   new(gate.StateFolder),

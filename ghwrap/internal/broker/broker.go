@@ -135,7 +135,7 @@ func (b *Broker) scope() (owners.Scope, *decision.Decision) {
 func (b *Broker) checks(ids gate.IDChecks, dryRun bool) []gate.Check {
 	// The budget comes last, so that only what would be sent is counted.
 	last := []gate.Check{b.budget.check(!dryRun), capture.Check()}
-	return slices.Concat(gate.StandardWith(ids, b.ownChecks()...), harm.Checks(), last)
+	return slices.Concat(gate.Standard(ids, b.ownChecks()...), harm.Checks(), last)
 }
 
 func (b *Broker) ownChecks() []gate.Check {

@@ -55,9 +55,9 @@ func mustBeSeen(counts func(write.ID) bool) Check {
 	return Check{Rule: unseenID, learn: learn, advise: idWays}
 }
 
-// StandardWith returns the gate's checks in their order, with the door's choice of checks on IDs.
+// Standard returns the gate's checks in their order, with the door's choice of checks on IDs.
 // A door's own come before all but the first.
-func StandardWith(ids IDChecks, own ...Check) []Check {
+func Standard(ids IDChecks, own ...Check) []Check {
 	return slices.Concat([]Check{{Rule: badRequest}}, own, []Check{
 		ids.spelling,
 		{Rule: badBody},

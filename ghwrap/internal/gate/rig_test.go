@@ -58,7 +58,7 @@ func newRig(upstream http.RoundTripper, scope func() (owners.Scope, *decision.De
 	g := &rig{upstream: upstream}
 	current := transport(func(req *http.Request) (*http.Response, error) { return g.upstream.RoundTrip(req) })
 	g.Gate = New(Config{
-		Checks: StandardWith(NoLiteralIDs), Scope: scope, Store: new(StateFolder),
+		Checks: Standard(NoLiteralIDs), Scope: scope, Store: new(StateFolder),
 		Upstream: Direct{current}, Lookups: current, Created: new(Recent),
 	})
 	return g

@@ -106,7 +106,7 @@ func (w *Write) gate(dryRun bool) *gate.Gate {
 		caller.Home = xdg.Home()
 	}
 	return gate.New(gate.Config{
-		Checks:   slices.Concat(gate.StandardWith(gate.AnyIDs), harm.Checks(), []gate.Check{capture.Check()}),
+		Checks:   slices.Concat(gate.Standard(gate.AnyIDs), harm.Checks(), []gate.Check{capture.Check()}),
 		Scope:    w.scope,
 		Caller:   caller,
 		Store:    new(gate.StateFolder),
