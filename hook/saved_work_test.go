@@ -289,17 +289,14 @@ func TestABrokenPolicyExpiresNoSavedWork(t *testing.T) {
 	old := p.discard("git checkout a")
 	then := time.Now().AddDate(0, 0, -40)
 	check(t, os.Chtimes(p.path("~/.local/share/safegh/saved/"+old.ID), then, then))
-	save := func(line string) {
-		p.send("claude", object{"session_id": "two", "cwd": p.dir, "tool_name": "Bash", "tool_input": object{"command": line}})
-	}
 
 	p.policy("keep = 90\nallow = [")
-	save("git checkout c")
+	p.shell("git checkout c")
 	if _, err := saved.Plan(old); err != nil || len(p.saves()) != 2 {
 		t.Fatalf("the old save gives %v, among %d saves", err, len(p.saves()))
 	}
 	p.policy("keep = 30")
-	save("git checkout b")
+	p.shell("git checkout b")
 	if _, err := saved.Plan(old); !errors.Is(err, saved.ErrNone) {
 		t.Errorf("under a sound policy the old save gives %v", err)
 	}
